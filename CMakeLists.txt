@@ -1,0 +1,53 @@
+cmake_minimum_required(VERSION 3.22)
+project(pimgc VERSION 0.1.0 LANGUAGES CXX)
+
+option(PIMGC_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(PIMGC_WERROR "Treat warnings as errors" OFF)
+option(PIMGC_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS program_options)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json 3.10 REQUIRED)
+find_package(spdlog REQUIRED)
+find_package(ZLIB REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(libelf REQUIRED IMPORTED_TARGET libelf)
+
+# Designated initialisers leave fields at their defaults on purpose.
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+if(PIMGC_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(PIMGC_SANITIZE)
+  add_compile_options(-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_compile_definitions(_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+# Makes pimgc::NAME from the calling folder's sources. A folder may include only what it links.
+function(pimgc_library name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  add_library(pimgc_${name} STATIC ${sources})
+  add_library(pimgc::${name} ALIAS pimgc_${name})
+  target_compile_features(pimgc_${name} PUBLIC cxx_std_20)
+  target_include_directories(pimgc_${name} PUBLIC ${PROJECT_SOURCE_DIR})
+  target_link_libraries(pimgc_${name} PUBLIC ${ARGN})
+endfunction()
+
+add_subdirectory(support)
+add_subdirectory(models)
+add_subdirectory(toolchain)
+
+if(PIMGC_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,1 @@
+pimgc_library(models pimgc::support PkgConfig::libelf)

@@ -1,0 +1,54 @@
+// What the DPU counts while it runs: plain structs that add and subtract.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "models/dpu/machine.hpp"
+
+namespace pimgc::dpu {
+
+/// What the issue slot did. Every cycle is in exactly one of these.
+struct SlotCycles {
+  Cycles issue = 0;          ///< An instruction that was not waiting.
+  Cycles spin = 0;           ///< A failed acquire or resume, or an instruction marked `spin`.
+  Cycles replay = 0;         ///< The extra slot of a register-bank conflict.
+  Cycles idle_dma = 0;       ///< Empty while some tasklet waits for a DMA.
+  Cycles idle_revolver = 0;  ///< Empty because every running tasklet issued too recently.
+  Cycles host = 0;           ///< The DPU is stopped and waits for the host.
+
+  uint64_t instructions() const { return issue + spin; }
+  Cycles total() const { return issue + spin + replay + idle_dma + idle_revolver + host; }
+  bool operator==(const SlotCycles&) const = default;
+};
+
+struct DmaCounts {
+  uint64_t reads = 0;
+  uint64_t writes = 0;
+  uint64_t bytes = 0;
+
+  uint64_t accesses() const { return reads + writes; }
+  DmaCounts& operator+=(const DmaCounts& other) {
+    reads += other.reads;
+    writes += other.writes;
+    bytes += other.bytes;
+    return *this;
+  }
+  DmaCounts operator-(const DmaCounts& other) const {
+    return {reads - other.reads, writes - other.writes, bytes - other.bytes};
+  }
+  bool operator==(const DmaCounts&) const = default;
+};
+
+struct Counters {
+  SlotCycles slots;
+  /// By tasklet, then by index into Dpu::dma_causes().
+  std::array<std::vector<DmaCounts>, kMaxTasklets> dma;
+  /// By instruction of the loaded program.
+  std::vector<uint64_t> executed;
+
+  bool operator==(const Counters&) const = default;
+};
+
+}  // namespace pimgc::dpu

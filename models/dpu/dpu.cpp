@@ -1,0 +1,101 @@
+#include "models/dpu/dpu.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "models/dpu/core.hpp"
+#include "models/dpu/deadlock.hpp"
+#include "models/dpu/parameters.hpp"
+#include "models/dpu/reference_engine.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace pimgc::dpu {
+namespace {
+
+// The search for a deadlock grows with the run, so that it finds long loops and costs little.
+constexpr Cycles kCyclesBetweenChecks = Cycles{1} << 23;
+constexpr uint64_t kShortSearch = 1 << 11;
+
+uint64_t search_length(uint64_t check) { return kShortSearch * (check & -check); }
+
+}  // namespace
+
+Dpu::Dpu(const Machine& machine) {
+  check_consistent(machine);
+  core_ = std::make_unique<Core>(machine);
+}
+
+Dpu::~Dpu() = default;
+
+void Dpu::load(Program program) {
+  std::map<std::string, uint64_t> so_far = events();
+  core_->load(std::move(program));
+  events_of_earlier_programs_ = std::move(so_far);
+}
+
+Stop Dpu::launch(Observer& observer) {
+  if (core_->iram.empty()) throw InputError("the program has no instructions");
+  // Only a launch that failed leaves tasklets running.
+  for (Tasklet& tasklet : core_->tasklets) tasklet.running = false;
+  core_->queue = {};
+
+  Tasklet& first = core_->tasklets[0];
+  first.pc = 0;
+  first.running = true;
+  first.ready_at = core_->now;
+  core_->queue.push(first);
+  try {
+    return run(observer);
+  } catch (const Fault& fault) {
+    return {Stop::Reason::Fault, fmt::format("{}\n  tasklet {} in {}", fault.what(), fault.tasklet,
+                                             program().describe(fault.pc))};
+  }
+}
+
+Stop Dpu::launch() {
+  Observer nobody;
+  return launch(nobody);
+}
+
+Stop Dpu::run(Observer& observer) {
+  const Cycles limit = machine().max_cycles;
+  for (uint64_t check = 1;; ++check) {
+    run_reference(*core_, observer, std::min(now() + kCyclesBetweenChecks, limit));
+    if (repeats_for_ever(*core_, observer, search_length(check))) {
+      return {Stop::Reason::Deadlock, "no tasklet can make progress" + describe_tasklets()};
+    }
+    if (core_->queue.empty()) return {};
+    if (now() >= limit) {
+      return {Stop::Reason::Fault, fmt::format("still running after machine.max_cycles ({}){}",
+                                               with_commas(limit), describe_tasklets())};
+    }
+    observer.on_progress();
+  }
+}
+
+void Dpu::wait_for_host(Cycles cycles) {
+  core_->now += cycles;
+  core_->counters.slots.host += cycles;
+}
+
+const Machine& Dpu::machine() const { return core_->machine; }
+const Program& Dpu::program() const { return core_->program; }
+Memory& Dpu::wram() { return core_->wram; }
+Memory& Dpu::mram() { return core_->mram; }
+const Memory& Dpu::wram() const { return core_->wram; }
+const Memory& Dpu::mram() const { return core_->mram; }
+Cycles Dpu::now() const { return core_->now; }
+const Counters& Dpu::counters() const { return core_->counters; }
+const std::vector<std::string>& Dpu::dma_causes() const { return core_->dma_causes; }
+std::string Dpu::describe_tasklets() const { return dpu::describe_tasklets(*core_); }
+
+std::map<std::string, uint64_t> Dpu::events() const {
+  std::map<std::string, uint64_t> events = events_of_earlier_programs_;
+  for (const Mark& mark : program().marks) {
+    if (mark.kind == "count") events[mark.name] += counters().executed[mark.pc];
+  }
+  return events;
+}
+
+}  // namespace pimgc::dpu

@@ -1,0 +1,32 @@
+// The DPU's ELF format, and reading it.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "models/dpu/program.hpp"
+
+namespace pimgc::dpu::elf {
+
+inline constexpr uint16_t kMachine = 0xf5;
+inline constexpr uint32_t kFlags = 0x0280'0000;
+inline constexpr uint32_t kBytesPerInstruction = 8;
+
+/// Ours: one line of "pc kind name" for each mark.
+inline constexpr std::string_view kMarksSection = ".pimgc.marks";
+
+/// Each memory has its own range of virtual addresses.
+constexpr uint32_t base_of(Space space) {
+  switch (space) {
+    case Space::Mram: return 0x0800'0000;
+    case Space::Iram: return 0x8000'0000;
+    case Space::Lock: return 0xf000'0000;
+    default: return 0;
+  }
+}
+
+/// Throws InputError, starting with `name`, if `image` is not a whole DPU executable.
+Program read(std::string image, const std::string& name);
+
+}  // namespace pimgc::dpu::elf

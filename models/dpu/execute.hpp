@@ -1,0 +1,138 @@
+// What one instruction does to its tasklet. Timing is not decided here, and all that tasklets
+// share is reached through a Bus, so that any engine can use these meanings.
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+
+#include "models/dpu/alu.hpp"
+#include "models/dpu/dma_engine.hpp"
+#include "models/dpu/tasklet.hpp"
+
+namespace pimgc::dpu {
+
+/// Each operation on a bit or a tasklet gives its previous state. Any may throw a Fault.
+template <class T>
+concept Bus = requires(T bus, uint32_t word, const isa::Instruction& instruction) {
+  { bus.template load<uint32_t>(word) } -> std::same_as<uint32_t>;
+  bus.store(word, word);
+  bus.transfer(Direction::Read, word, word, word);  // WRAM address, MRAM address, bytes
+  { bus.set_lock(word, true) } -> std::same_as<bool>;
+  { bus.wake(word, true) } -> std::same_as<bool>;  // tasklet, from instruction 0
+  bus.stop();
+  { bus.read_counter(word) } -> std::same_as<uint32_t>;  // configuration bits
+  bus.refuse(instruction);
+};
+
+template <std::unsigned_integral T>
+constexpr T in_byte_order(T value, bool big_endian) {
+  if (!big_endian) return value;
+  return static_cast<T>(__builtin_bswap64(value) >> (64 - 8 * sizeof(T)));
+}
+
+/// Runs the instruction and moves the tasklet's pc on. True if the instruction only found that
+/// it must wait: its lock was taken, or the tasklet to resume had not stopped yet.
+[[gnu::always_inline]] inline bool execute(const isa::Instruction& instruction, Tasklet& tasklet,
+                                           Bus auto& bus) {
+  using enum isa::Op;
+  auto& registers = tasklet.registers;
+  const uint32_t a = registers[instruction.ra];
+  const auto immediate = static_cast<uint32_t>(instruction.immediate);
+  uint32_t b = immediate;
+  if (instruction.source == isa::Source::Register) b = registers[instruction.rb];
+  if (instruction.source == isa::Source::ImmediateOrId) b |= tasklet.id();
+
+  const auto pair_b = [&] {
+    return Pair{registers[instruction.rb], registers[instruction.rb + 1]};
+  };
+  const auto load = [&]<class T>(T /*type*/) {
+    return in_byte_order(bus.template load<T>(a + instruction.offset), instruction.big_endian);
+  };
+  const auto store = [&](auto value) {
+    bus.store(a + instruction.offset, in_byte_order(value, instruction.big_endian));
+  };
+  const auto transfer = [&](Direction direction) {
+    bus.transfer(direction, a & 0xff'ffff, b, 8 * (1 + ((immediate + (a >> 24)) & 0xff)));
+  };
+
+  const bool was_zero = tasklet.zero_flag;
+  Outcome outcome{0, a, b};
+  uint32_t low = 0;  // For a pair, the outcome's result is the high word.
+  const auto yield = [&](Pair pair) {
+    outcome.result = pair.high;
+    low = pair.low;
+  };
+  uint32_t next = tasklet.pc + 1;
+
+  switch (instruction.op) {
+    case MulStep: yield(multiply_step(pair_b(), a << immediate)); break;
+    case DivStep: yield(divide_step(pair_b(), a << immediate)); break;
+    case Movd: yield(pair_b()); break;
+    case Swapd: yield({pair_b().low, pair_b().high}); break;
+
+    case Lbs: outcome.result = extend_byte(load(uint8_t{}), isa::Byte::SignedLow); break;
+    case Lbu: outcome.result = load(uint8_t{}); break;
+    case Lhs: outcome.result = static_cast<int16_t>(load(uint16_t{})); break;
+    case Lhu: outcome.result = load(uint16_t{}); break;
+    case Lw: outcome.result = load(uint32_t{}); break;
+    case Ld: {
+      const uint64_t value = load(uint64_t{});
+      yield({static_cast<uint32_t>(value >> 32), static_cast<uint32_t>(value)});
+      break;
+    }
+    case Sb: store(static_cast<uint8_t>(b)); break;
+    case Sh: store(static_cast<uint16_t>(b)); break;
+    case Sw: store(b); break;
+    case Sd:
+      store(instruction.source == isa::Source::Pair
+                ? uint64_t{pair_b().high} << 32 | pair_b().low
+                : static_cast<uint64_t>(int64_t{static_cast<int32_t>(b)}));
+      break;
+    case Ldma: transfer(Direction::Read); break;
+    case Sdma: transfer(Direction::Write); break;
+
+    case Call:
+      outcome.result = next;
+      next = a + b;
+      break;
+    case Acquire: outcome.result = bus.set_lock(a + b, true); break;
+    case Release: outcome.result = bus.set_lock(a + b, false); break;
+    case Boot: outcome.result = bus.wake(a + b, true); break;
+    case Resume: outcome.result = bus.wake(a + b, false); break;
+    case Stop: bus.stop(); break;
+    case Time:
+    case TimeCfg: outcome.result = bus.read_counter(b); break;
+    case Nop: break;
+    case Fault:
+    case Undocumented:
+    case Illegal: bus.refuse(instruction); break;
+
+    default:
+      outcome = compute(instruction, a, b, tasklet.carry_flag);
+      tasklet.zero_flag = outcome.result == 0;
+      if (sets_carry(instruction.op)) tasklet.carry_flag = outcome.carry;
+  }
+
+  uint32_t result = outcome.result;
+  if (instruction.suffix != isa::Suffix::Plain) {
+    const bool met = holds(instruction.condition, outcome, was_zero);
+    if (instruction.suffix == isa::Suffix::Set) result = met ? 1 : 0;
+    if (instruction.suffix == isa::Suffix::Jump && met) next = instruction.target;
+  }
+  tasklet.pc = next;
+
+  const auto write_pair = [&](Pair pair) {
+    registers[instruction.rc] = pair.high;
+    registers[instruction.rc + 1] = pair.low;
+  };
+  switch (instruction.destination) {
+    case isa::Destination::None: break;
+    case isa::Destination::Register: registers[instruction.rc] = result; break;
+    case isa::Destination::Signed: write_pair({result >> 31 != 0 ? ~0U : 0U, result}); break;
+    case isa::Destination::Unsigned: write_pair({0, result}); break;
+    case isa::Destination::Pair: write_pair({result, low}); break;
+  }
+  return (instruction.op == Acquire || instruction.op == Resume) && outcome.result != 0;
+}
+
+}  // namespace pimgc::dpu

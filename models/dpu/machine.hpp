@@ -1,0 +1,54 @@
+// Every constant of the simulated DPU. The defaults describe a v1A; parameters.cpp documents them.
+#pragma once
+
+#include <cstdint>
+
+namespace pimgc::dpu {
+
+using Cycles = uint64_t;
+
+inline constexpr uint32_t kMaxTasklets = 24;
+inline constexpr uint32_t kMaxLockBits = 256;
+inline constexpr uint32_t kDmaAlignment = 8;
+
+enum class Engine : uint8_t { Reference };
+enum class DmaModel : uint8_t { Overlapped, Serial };
+
+struct PipelineTiming {
+  uint64_t revolver_cycles = 11;
+  uint64_t wake_cycles = 11;
+  uint64_t replay_threshold = 3;
+  uint64_t replay_cycles = 1;
+};
+
+struct DmaTiming {
+  DmaModel model = DmaModel::Overlapped;
+  double cycles_per_byte = 0.5;
+  uint64_t read_setup_cycles = 37;
+  uint64_t write_setup_cycles = 31;
+  uint64_t read_tail_cycles = 23;
+  uint64_t write_tail_cycles = 13;
+  uint64_t row_bytes = 1024;
+  uint64_t refresh_cycles = 100;
+  uint64_t refresh_period_cycles = 1365;
+  uint64_t serial_read_cycles = 77;
+  uint64_t serial_write_cycles = 61;
+};
+
+struct Machine {
+  Engine engine = Engine::Reference;
+  double clock_mhz = 350;
+  uint64_t tasklets = kMaxTasklets;
+  uint64_t iram_instructions = 4096;
+  uint64_t wram_bytes = 65536;
+  uint64_t mram_bytes = uint64_t{64} << 20;
+  uint64_t lock_bits = kMaxLockBits;
+  uint64_t counter_step = 16;
+  uint64_t max_cycles = 1'000'000'000'000;
+  PipelineTiming pipeline;
+  DmaTiming dma;
+
+  double seconds(Cycles cycles) const { return static_cast<double>(cycles) / (clock_mhz * 1e6); }
+};
+
+}  // namespace pimgc::dpu

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+
+#include "models/dpu/program.hpp"
+
+namespace pimgc::dpu {
+
+/// Watches a run at no simulated cost. During a call the DPU's memories, counters and clock are
+/// exact, and may be read. An exception ends the run.
+class Observer {
+ public:
+  Observer() = default;
+  Observer(const Observer&) = delete;
+  Observer& operator=(const Observer&) = delete;
+  virtual ~Observer() = default;
+
+  /// `tasklet` is about to issue the marked instruction.
+  virtual void on_mark(uint32_t /*tasklet*/, const Mark& /*mark*/) {}
+  /// Called every few million cycles.
+  virtual void on_progress() {}
+};
+
+}  // namespace pimgc::dpu

@@ -1,0 +1,91 @@
+#include "models/dpu/parameters.hpp"
+
+#include <array>
+#include <utility>
+
+#include "support/error.hpp"
+
+namespace pimgc::dpu {
+namespace {
+
+template <class Enum>
+Choice choice(Enum& value, std::vector<std::string> names) {
+  static_assert(sizeof(Enum) == 1);
+  return {reinterpret_cast<uint8_t*>(&value), std::move(names)};
+}
+
+Count cycles(uint64_t& value, uint64_t min = 0) { return {&value, min, 1'000'000}; }
+
+}  // namespace
+
+std::string_view basis_name(Basis basis) {
+  constexpr std::array kNames = {"published", "fitted", "assumed", "simulator"};
+  return kNames.at(static_cast<size_t>(basis));
+}
+
+std::vector<Parameter> parameters_of(Machine& machine) {
+  using enum Basis;
+  PipelineTiming& pipeline = machine.pipeline;
+  DmaTiming& dma = machine.dma;
+  return {
+      {"engine", choice(machine.engine, {"reference"}), Simulator, "How the DPU is simulated"},
+      {"max_cycles", Count{&machine.max_cycles, 1, uint64_t{1} << 53}, Simulator,
+       "A run that lasts longer ends as a fault"},
+      {"clock_mhz", Real{&machine.clock_mhz, 1, 100'000}, Published, "Clock frequency"},
+      {"tasklets", Count{&machine.tasklets, 1, kMaxTasklets}, Published, "Hardware threads"},
+      {"iram_instructions", Count{&machine.iram_instructions, 1, 65536}, Published,
+       "Instruction memory, 6 bytes each"},
+      {"wram_bytes", Count{&machine.wram_bytes, 8, 1 << 24, true}, Published, "Scratchpad memory"},
+      {"mram_bytes", Count{&machine.mram_bytes, 8, 1 << 30, true}, Published, "DRAM bank"},
+      {"lock_bits", Count{&machine.lock_bits, 1, kMaxLockBits}, Published, "Bits for acquire"},
+      {"counter_step", cycles(machine.counter_step, 1), Published,
+       "Cycles or instructions for each step of the counter"},
+      {"pipeline.revolver_cycles", cycles(pipeline.revolver_cycles, 1), Published,
+       "Least distance between two instructions of a tasklet"},
+      {"pipeline.wake_cycles", cycles(pipeline.wake_cycles, 1), Assumed,
+       "From boot or resume to the woken tasklet's first instruction"},
+      {"pipeline.replay_threshold", Count{&pipeline.replay_threshold, 1, 24}, Assumed,
+       "Registers of one bank, read now or just written, that force a replay"},
+      {"pipeline.replay_cycles", cycles(pipeline.replay_cycles), Published,
+       "Issue slots that a replay adds"},
+      {"dma.model", choice(dma.model, {"overlapped", "serial"}), Simulator,
+       "Whether a request's tail overlaps the next request"},
+      {"dma.cycles_per_byte", Real{&dma.cycles_per_byte, 0, 1000}, Published,
+       "Engine time for each byte"},
+      {"dma.read_setup_cycles", cycles(dma.read_setup_cycles), Fitted,
+       "overlapped: engine time for each piece read"},
+      {"dma.write_setup_cycles", cycles(dma.write_setup_cycles), Fitted,
+       "overlapped: engine time for each piece written"},
+      {"dma.read_tail_cycles", cycles(dma.read_tail_cycles), Fitted,
+       "overlapped: from a read's last piece to the next instruction"},
+      {"dma.write_tail_cycles", cycles(dma.write_tail_cycles), Fitted,
+       "overlapped: from a write's last piece to the next instruction"},
+      {"dma.row_bytes", Count{&dma.row_bytes, 8, 1 << 30, true}, Fitted,
+       "overlapped: requests are cut into pieces at multiples of this"},
+      {"dma.refresh_cycles", cycles(dma.refresh_cycles), Fitted,
+       "overlapped: engine time for each DRAM refresh"},
+      {"dma.refresh_period_cycles", cycles(dma.refresh_period_cycles, 1), Fitted,
+       "overlapped: distance between refreshes"},
+      {"dma.serial_read_cycles", cycles(dma.serial_read_cycles), Published,
+       "serial: fixed cost of a read"},
+      {"dma.serial_write_cycles", cycles(dma.serial_write_cycles), Published,
+       "serial: fixed cost of a write"},
+  };
+}
+
+void check_consistent(const Machine& machine) {
+  if (machine.dma.refresh_cycles >= machine.dma.refresh_period_cycles) {
+    throw InputError(
+        "machine.dma.refresh_cycles must be less than machine.dma.refresh_period_cycles, or no "
+        "DMA could ever run");
+  }
+  for (const auto& [key, bytes] : {std::pair{"wram_bytes", machine.wram_bytes},
+                                   {"mram_bytes", machine.mram_bytes},
+                                   {"dma.row_bytes", machine.dma.row_bytes}}) {
+    if (bytes % kDmaAlignment != 0) {
+      throw InputError("machine.{}: {} is not a multiple of {}", key, bytes, kDmaAlignment);
+    }
+  }
+}
+
+}  // namespace pimgc::dpu

@@ -1,0 +1,90 @@
+#include "models/dpu/program.hpp"
+
+#include <algorithm>
+#include <boost/core/demangle.hpp>
+#include <functional>
+
+#include "models/isa/text.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace pimgc::dpu {
+namespace {
+
+std::string readable(const std::string& name) {
+  return name.starts_with("_Z") ? boost::core::demangle(name.c_str()) : name;
+}
+
+}  // namespace
+
+const Symbol* Program::find_symbol(std::string_view name) const {
+  const auto found = std::ranges::find(symbols, name, &Symbol::name);
+  return found == symbols.end() ? nullptr : &*found;
+}
+
+const Symbol& Program::symbol(std::string_view name) const {
+  if (const Symbol* found = find_symbol(name)) return *found;
+  std::vector<std::string> names;
+  names.reserve(symbols.size());
+  for (const Symbol& candidate : symbols) names.push_back(candidate.name);
+  throw InputError("the program has no symbol '{}'{}", name,
+                   names.empty() ? "" : "; the nearest is '" + nearest(name, names) + "'");
+}
+
+std::optional<Stacks> Program::stacks() const {
+  const Symbol* first = find_symbol(Stacks::kFirstSymbol);
+  if (first == nullptr) return std::nullopt;
+  return Stacks{first->address, first->size};
+}
+
+uint64_t Program::end_of(Space space) const {
+  uint64_t end = 0;
+  for (const Segment& segment : segments) {
+    if (segment.space == space) end = std::max(end, uint64_t{segment.address} + segment.size);
+  }
+  return end;
+}
+
+std::string Program::describe(uint32_t pc) const {
+  if (pc >= code.size()) return fmt::format("pc {:#x}", pc);
+  const Symbol* function = nullptr;
+  for (const Symbol& candidate : symbols) {
+    if (candidate.space != Space::Iram || candidate.address > pc) continue;
+    if (function == nullptr || candidate.address > function->address) function = &candidate;
+  }
+  const std::string text = isa::disassemble(code[pc]);
+  if (function == nullptr) return fmt::format("pc {:#x}: {}", pc, text);
+  return fmt::format("{}+{} (pc {:#x}): {}", readable(function->name), pc - function->address, pc,
+                     text);
+}
+
+std::string largest_symbols(const Program& program, Space space) {
+  constexpr size_t kShown = 6;
+  std::vector<Symbol> symbols = program.symbols;
+  std::erase_if(symbols, [&](const Symbol& symbol) {
+    return symbol.space != space || symbol.size == 0 || symbol.name == Stacks::kFirstSymbol;
+  });
+  std::ranges::stable_sort(symbols, std::greater(), &Symbol::size);
+  symbols.resize(std::min(symbols.size(), kShown));
+  std::string lines;
+  for (const Symbol& symbol : symbols) {
+    lines += fmt::format("\n  {:>10}  {}", with_commas(symbol.size), readable(symbol.name));
+  }
+  return lines;
+}
+
+void check_fits(const Program& program, const Machine& machine) {
+  const auto check = [&](Space space, std::string_view name, std::string_view unit, uint64_t needed,
+                         uint64_t limit) {
+    if (needed <= limit) return;
+    const std::string largest = largest_symbols(program, space);
+    throw InputError("the program does not fit {}: it needs {} {} of {}{}{}", name,
+                     with_commas(needed), unit, with_commas(limit),
+                     largest.empty() ? "" : ". The largest parts:", largest);
+  };
+  check(Space::Iram, "IRAM", "instructions", program.code.size(), machine.iram_instructions);
+  check(Space::Wram, "WRAM", "bytes", program.end_of(Space::Wram), machine.wram_bytes);
+  check(Space::Mram, "MRAM", "bytes", program.end_of(Space::Mram), machine.mram_bytes);
+}
+
+}  // namespace pimgc::dpu

@@ -1,0 +1,79 @@
+// A DPU executable in memory: what the assembler makes, an ELF file stores and the DPU loads.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "models/dpu/machine.hpp"
+#include "models/isa/instruction.hpp"
+
+namespace pimgc::dpu {
+
+enum class Space : uint8_t { Wram, Mram, Iram, Lock };
+
+struct Segment {
+  Space space = Space::Wram;
+  uint32_t address = 0;
+  uint32_t size = 0;
+  std::string bytes;  ///< What lies between their end and `size` is zero.
+};
+
+struct Symbol {
+  std::string name;
+  Space space = Space::Wram;
+  uint32_t address = 0;  ///< In IRAM, this and the size count instructions.
+  uint32_t size = 0;
+};
+
+/// A note on an instruction, which costs the DPU nothing. The model itself reads three kinds:
+/// `dma` names the cause of a transfer, `spin` flags a wait loop, and `count` names an event.
+/// Every other kind goes to the Observer just before the instruction issues.
+struct Mark {
+  uint32_t pc = 0;
+  std::string kind;
+  std::string name;
+};
+
+/// One downward-growing stack for each tasklet, side by side.
+struct Stacks {
+  /// The multiply and divide helpers keep registers this far below the stack pointer.
+  static constexpr uint32_t kRedZone = 48;
+  static constexpr std::string_view kSymbol = "__stacks";
+  static constexpr std::string_view kFirstSymbol = "__first_stack";
+
+  uint32_t start = 0;
+  uint32_t bytes_each = 0;
+
+  uint32_t lowest_pointer(uint32_t tasklet) const {
+    return start + tasklet * bytes_each + kRedZone;
+  }
+};
+
+struct Program {
+  std::vector<isa::Word> code;
+  std::vector<Segment> segments;
+  std::vector<Symbol> symbols;
+  std::vector<Mark> marks;
+  std::string compiler;
+
+  const Symbol* find_symbol(std::string_view name) const;
+  /// Throws InputError, suggesting the nearest name.
+  const Symbol& symbol(std::string_view name) const;
+  /// Known only for programs from our toolchain.
+  std::optional<Stacks> stacks() const;
+  /// The first address above every segment in `space`.
+  uint64_t end_of(Space space) const;
+  /// Such as "gc::collect()+12 (pc 0x1a4): lw r0, r1, 4".
+  std::string describe(uint32_t pc) const;
+};
+
+/// Throws InputError, listing what takes the room, unless the program fits the machine.
+void check_fits(const Program& program, const Machine& machine);
+
+/// The largest symbols of a space, one to a line.
+std::string largest_symbols(const Program& program, Space space);
+
+}  // namespace pimgc::dpu

@@ -1,0 +1,51 @@
+#include "models/dpu/reference_engine.hpp"
+
+#include <algorithm>
+
+#include "models/dpu/core_bus.hpp"
+#include "models/dpu/execute.hpp"
+
+namespace pimgc::dpu {
+namespace {
+
+void idle_until(Core& core, Cycles cycle) {
+  if (cycle <= core.now) return;
+  const Cycles dma_end = std::clamp(core.dma_wait_until, core.now, cycle);
+  core.counters.slots.idle_dma += dma_end - core.now;
+  core.counters.slots.idle_revolver += cycle - dma_end;
+  core.now = cycle;
+}
+
+}  // namespace
+
+void step(Core& core, Observer& observer) {
+  Tasklet& tasklet = core.queue.pop();
+  idle_until(core, tasklet.ready_at);
+
+  const uint32_t pc = tasklet.pc;
+  const LoadedInstruction& loaded = core.iram[pc];
+  for (const Mark* mark : loaded.observed_marks) observer.on_mark(tasklet.id(), *mark);
+
+  const Cycles replay = replay_cycles(core.machine.pipeline, loaded.reads | tasklet.just_written);
+  const Cycles last_slot = core.now + replay;
+  tasklet.just_written = loaded.writes;
+  tasklet.ready_at = last_slot + core.machine.pipeline.revolver_cycles;
+
+  CoreBus bus(core, tasklet, last_slot);
+  const bool waited = execute(loaded.instruction, tasklet, bus);
+  if (loaded.checks_stack && core.stacks) bus.check_stack(*core.stacks);
+  bus.check_pc();
+
+  SlotCycles& slots = core.counters.slots;
+  ++(waited || loaded.spins ? slots.spin : slots.issue);
+  slots.replay += replay;
+  ++core.counters.executed[pc];
+  core.now = last_slot + 1;
+  if (tasklet.running) core.queue.push(tasklet);
+}
+
+void run_reference(Core& core, Observer& observer, Cycles deadline) {
+  while (!core.queue.empty() && core.now < deadline) step(core, observer);
+}
+
+}  // namespace pimgc::dpu

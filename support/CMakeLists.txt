@@ -1,0 +1,1 @@
+pimgc_library(support fmt::fmt Boost::headers)

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace pimgc {
+
+std::string_view trim(std::string_view text);
+std::string lower_case(std::string_view text);
+
+/// The trimmed pieces between separators; none for blank text.
+std::vector<std::string> split(std::string_view text, char separator);
+std::string join(const std::vector<std::string>& pieces, std::string_view separator);
+
+/// A decimal or 0x-prefixed integer that is the whole of `text`.
+std::optional<int64_t> parse_integer(std::string_view text);
+
+/// 1234567 as "1,234,567".
+std::string with_commas(uint64_t number);
+
+/// The candidate fewest edits from `word`, for "did you mean".
+std::string nearest(std::string_view word, const std::vector<std::string>& candidates);
+
+/// 32 hexadecimal digits that identify `contents`.
+std::string content_hash(std::string_view contents);
+
+}  // namespace pimgc

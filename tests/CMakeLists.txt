@@ -1,0 +1,23 @@
+find_package(Catch2 REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp helpers/*.cpp)
+add_executable(pimgc_tests ${sources})
+target_link_libraries(pimgc_tests PRIVATE pimgc::toolchain)
+target_compile_definitions(pimgc_tests PRIVATE PIMGC_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+# Tests spend their time in the libraries, so optimising them would only slow the build.
+target_compile_options(pimgc_tests PRIVATE -O0)
+
+if(Catch2_VERSION VERSION_GREATER_EQUAL 3)
+  target_link_libraries(pimgc_tests PRIVATE Catch2::Catch2WithMain)
+else()
+  file(CONFIGURE OUTPUT catch_main.cpp
+       CONTENT "#define CATCH_CONFIG_MAIN\n#include <catch2/catch.hpp>\n")
+  target_sources(pimgc_tests PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/catch_main.cpp)
+  target_link_libraries(pimgc_tests PRIVATE Catch2::Catch2)
+endif()
+
+include(Catch)
+catch_discover_tests(pimgc_tests PROPERTIES
+  SKIP_REGULAR_EXPRESSION "SKIPPED:"
+  ENVIRONMENT PIMGC_CACHE=${PROJECT_BINARY_DIR}/kernel-cache
+  TIMEOUT 900)

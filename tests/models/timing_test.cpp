@@ -1,0 +1,132 @@
+#include <algorithm>
+
+#include "models/dpu/dma_engine.hpp"
+#include "tests/helpers/assembly.hpp"
+#include "tests/helpers/test.hpp"
+
+namespace pimgc::test {
+namespace {
+
+using dpu::Cycles;
+using dpu::Direction;
+
+Cycles loop_cycles(unsigned tasklets, unsigned iterations) {
+  return AssemblyRun(
+             boot(tasklets) +
+             fmt::format("move r0, {}; .Lloop: add r0, r0, -1, nz, .Lloop; stop", iterations))
+      .dpu.now();
+}
+
+}  // namespace
+
+TEST_CASE("one tasklet issues every eleventh cycle") {
+  const AssemblyRun run("nop; nop; nop; stop");
+  CHECK(run.dpu.now() == 3 * 11 + 1);
+  CHECK(run.slots() == dpu::SlotCycles{.issue = 4, .idle_revolver = 30});
+}
+
+TEST_CASE("a round of the revolver takes 11 cycles, or one for each tasklet if they are more") {
+  const unsigned tasklets = GENERATE(range(1U, 25U));
+  CHECK(loop_cycles(tasklets, 1200) - loop_cycles(tasklets, 200) == 1000 * std::max(tasklets, 11U));
+}
+
+TEST_CASE("three registers of one bank cost a replay") {
+  const auto [code, replays] = GENERATE(table<std::string, Cycles>({
+      {"move r0, 1; add r1, r2, r4", 1},
+      {"move r1, 1; add r0, r3, r5", 1},
+      {"move r1, 1; add r1, r2, r4", 0},
+      {"move r2, 1; add r0, r2, r4", 0},  // r2 counts once.
+      {"move.u d0, 1; sd r2, 0, d4", 1},  // A pair is in both banks.
+      {"move r0, 1; add r1, id, r4", 0},  // A constant is in neither.
+  }));
+  const AssemblyRun run(code + "; stop");
+  INFO(code);
+  CHECK(run.slots().replay == replays);
+  CHECK(run.dpu.now() == 2 * 11 + 1 + replays);
+}
+
+TEST_CASE("a replay holds the issue slot against the other tasklets") {
+  const auto cycles = [](unsigned iterations) {
+    return AssemblyRun(boot(16) + fmt::format("move r0, {}; .Lloop: add r1, r2, r4;"
+                                              "add r0, r0, -1, nz, .Lloop; stop",
+                                              iterations))
+        .dpu.now();
+  };
+  CHECK(cycles(200) - cycles(100) == 100 * 16 * 3);
+}
+
+TEST_CASE("a lone DMA takes its set-up, half a cycle a byte and its tail") {
+  const auto [instruction, overlapped, serial] = GENERATE(table<std::string, Cycles, Cycles>({
+      {"ldma r0, r1, 0", 64, 81},
+      {"sdma r0, r1, 0", 48, 65},
+      {"ldma r0, r1, 127", 37 + 512 + 23, 77 + 512},
+      {"sdma r0, r1, 255", 2 * 31 + 1024 + 13, 61 + 1024},
+  }));
+  toolchain::AssemblyOptions options;
+  CHECK(AssemblyRun(instruction + "; stop", options).slots() ==
+        dpu::SlotCycles{.issue = 2, .idle_dma = overlapped - 1});
+  options.machine.dma.model = dpu::DmaModel::Serial;
+  CHECK(AssemblyRun(instruction + "; stop", options).dpu.now() == serial + 1);
+}
+
+TEST_CASE("the DMA engine queues requests, cuts them at rows and refreshes between pieces") {
+  dpu::DmaEngine engine({});
+  CHECK(engine.request(0, Direction::Read, 0, 8) == 41 + 23);
+  CHECK(engine.request(1, Direction::Read, 0, 8) == 2 * 41 + 23);
+  CHECK(engine.request(200, Direction::Write, 1016, 16) == 200 + 2 * 35 + 13);
+  // The refresh due at 1365 waits for the first piece, and delays the second.
+  CHECK(engine.request(1360, Direction::Read, 1016, 16) == 1360 + 41 + 100 + 41 + 23);
+  // An idle engine refreshes on time.
+  CHECK(engine.request(13650 + 30, Direction::Read, 0, 8) == 13650 + 100 + 64);
+  CHECK(engine.request(27300 + 100, Direction::Read, 0, 8) == 27300 + 100 + 64);
+}
+
+TEST_CASE("waiting for a lock takes issue slots") {
+  // Tasklet 1 first tries at cycle 33, while 0 holds the lock from cycle 23 to cycle 78.
+  const AssemblyRun run(boot(2) +
+                        ".Lretry: acquire zero, 200, nz, .Lretry; nop; nop; nop; nop;"
+                        "release zero, 200, nz, .+1; stop");
+  CHECK(run.slots().spin == 5);
+  CHECK(run.slots().total() == run.dpu.now());
+}
+
+TEST_CASE("a lock makes increments atomic, and without it they race") {
+  const auto total = [](const std::string& enter, const std::string& leave) {
+    return AssemblyRun(boot(11) + "move r0, 100; .Lloop:" + enter +
+                       "; lw r1, zero, 8; add r1, r1, 1; sw zero, 8, r1;" + leave +
+                       "; add r0, r0, -1, nz, .Lloop; stop")
+        .word(8);
+  };
+  CHECK(total("acquire zero, 200, nz, .", "release zero, 200, nz, .+1") == 1100);
+  CHECK(total("nop", "nop") < 1100);
+}
+
+TEST_CASE("resume retries until its tasklet has stopped, and continues it where stop said") {
+  const AssemblyRun run(R"(
+      jnz id, worker
+      boot zero, 1
+      resume zero, 1, nz, .
+      stop
+    worker: nop; nop
+      stop true, later
+      fault 3
+    later: sw_id zero, 8, 16
+      stop)");
+  CHECK(run.stop.message.empty());
+  CHECK(run.word(8) == 17);
+  CHECK(run.slots().spin == 3);
+}
+
+TEST_CASE("the counter counts cycles or instructions in steps of 16") {
+  const auto counted = [](unsigned configuration) {
+    return AssemblyRun(fmt::format("move r0, 99; move r1, {}; time_cfg r1;"
+                                   "add r0, r0, -1, nz, .; time r2; sw zero, 8, r2; stop",
+                                   configuration))
+        .word(8);
+  };
+  CHECK(counted(0b011) == 100 * 11 / 16);
+  CHECK(counted(0b101) == 100 / 16);
+  CHECK(counted(0b111) == 0);
+}
+
+}  // namespace pimgc::test

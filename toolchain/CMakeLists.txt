@@ -1,0 +1,1 @@
+pimgc_library(toolchain pimgc::models)

@@ -1,0 +1,178 @@
+#include "toolchain/assembler/layout.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+#include "support/error.hpp"
+#include "toolchain/assembler/expression.hpp"
+#include "toolchain/assembler/source.hpp"
+
+namespace pimgc::toolchain {
+namespace {
+
+using dpu::Space;
+
+constexpr int64_t kMaxSpaceBytes = int64_t{1} << 27;
+constexpr int kMaxDefinitionDepth = 100;
+constexpr uint32_t kStackAlignment = 16;
+constexpr uint32_t kSmallestStack = 128;
+constexpr uint32_t kLargestSharedOutStack = 16 << 10;
+/// Nothing lies at WRAM address 0, so that a null pointer points to no variable.
+constexpr uint32_t kFirstWramAddress = 8;
+
+constexpr uint32_t round_up(uint32_t value, uint32_t multiple) {
+  return (value + multiple - 1) / multiple * multiple;
+}
+
+Space space_of(const std::string& section_name) {
+  if (section_name.starts_with(".text")) return Space::Iram;
+  return section_name.starts_with(".mram") ? Space::Mram : Space::Wram;
+}
+
+}  // namespace
+
+void Layout::enter(const std::string& section_name) {
+  Section*& section = sections_by_name_[section_name];
+  if (section == nullptr) {
+    const Space space = space_of(section_name);
+    const uint32_t alignment = space == Space::Mram ? dpu::kDmaAlignment : 1;
+    section = &sections_.emplace_back(Section{section_name, space, alignment});
+  }
+  current_ = section;
+}
+
+void Layout::advance(int64_t size) {
+  if (size < 0 || size > kMaxSpaceBytes - current_->size) {
+    throw InputError("a size of {} is negative or fits no DPU memory", size);
+  }
+  current_->size += static_cast<uint32_t>(size);
+}
+
+uint32_t Layout::padding_for(int64_t alignment) {
+  if (alignment <= 0 || alignment > 65536 ||
+      !std::has_single_bit(static_cast<uint64_t>(alignment))) {
+    throw InputError("an alignment must be a power of two up to 65536");
+  }
+  current_->alignment = std::max(current_->alignment, static_cast<uint32_t>(alignment));
+  return round_up(current_->size, static_cast<uint32_t>(alignment)) - current_->size;
+}
+
+void Layout::check_new(const std::string& name) const {
+  if (name.empty() || !std::ranges::all_of(name, is_symbol_character)) {
+    throw InputError("'{}' is not a name", name);
+  }
+  if (labels_.contains(name) || constants_.contains(name)) {
+    throw InputError("'{}' is defined twice", name);
+  }
+}
+
+void Layout::define_label(const std::string& name) {
+  check_new(name);
+  labels_[name] = here();
+}
+
+void Layout::define_constant(const std::string& name, const std::string& expression) {
+  check_new(name);
+  constants_[name] = {expression, here()};
+}
+
+void Layout::set_size(const std::string& name, const std::string& expression) {
+  sizes_[name] = {expression, here()};
+}
+
+void Layout::request_stacks(int64_t count, int64_t bytes_each) {
+  if (count < 1 || count > dpu::kMaxTasklets) throw InputError("there are 1 to 24 stacks");
+  if (bytes_each != 0 && (bytes_each < kSmallestStack || bytes_each > 1 << 20)) {
+    throw InputError("a stack has {} bytes to 1 MiB, not {}", kSmallestStack, bytes_each);
+  }
+  stack_count_ = static_cast<uint32_t>(count);
+  stack_bytes_ = round_up(static_cast<uint32_t>(bytes_each), kStackAlignment);
+}
+
+void Layout::place(const dpu::Machine& machine) {
+  for (const auto& [name, value] : overrides_) {
+    if (!constants_.contains(name)) throw InputError("there is no '.set {}' to override", name);
+  }
+  std::map<Space, uint32_t> ends = {{Space::Wram, kFirstWramAddress}};
+  for (Section& section : sections_) {
+    uint32_t& end = ends[section.space];
+    section.address = round_up(end, section.alignment);
+    end = section.address + section.size;
+    if (end > kMaxSpaceBytes) throw InputError("section {} fits no DPU memory", section.name);
+    // As GNU ld does, so that C code can walk a section of its own.
+    if (!section.name.starts_with('.')) {
+      labels_["__start_" + section.name] = {&section, 0};
+      labels_["__stop_" + section.name] = {&section, section.size};
+    }
+  }
+  if (stack_count_ > 0) place_stacks(machine);
+
+  for (const auto& [name, space] :
+       {std::pair{"__sys_used_mram_end", Space::Mram}, {"__wram_end", Space::Wram}}) {
+    const uint32_t end = round_up(end_of(space), dpu::kDmaAlignment);
+    labels_.try_emplace(name, Position{&sections_.emplace_back(Section{name, space, 1, 0, end})});
+  }
+  placed_ = true;
+}
+
+void Layout::place_stacks(const dpu::Machine& machine) {
+  const uint32_t start = round_up(std::max(end_of(Space::Wram), 1U), kStackAlignment);
+  if (stack_bytes_ == 0) {
+    const auto left = static_cast<uint32_t>(std::max<uint64_t>(machine.wram_bytes, start) - start);
+    stack_bytes_ = std::clamp(left / stack_count_ / kStackAlignment * kStackAlignment,
+                              kSmallestStack, kLargestSharedOutStack);
+  }
+  const uint32_t total = stack_count_ * stack_bytes_;
+  current_ = &sections_.emplace_back(Section{".stacks", Space::Wram, 1, total, start});
+  for (const auto& [name, size] :
+       {std::pair{dpu::Stacks::kSymbol, total}, {dpu::Stacks::kFirstSymbol, stack_bytes_}}) {
+    labels_[std::string(name)] = {current_, 0};
+    set_size(std::string(name), std::to_string(size));
+  }
+  define_constant("__stack_bytes", std::to_string(stack_bytes_));
+}
+
+int64_t Layout::evaluate(std::string_view expression, Position dot, int depth) const {
+  return toolchain::evaluate(expression,
+                             [&](std::string_view name) { return value_of(name, dot, depth); });
+}
+
+int64_t Layout::value_of(std::string_view name, Position dot, int depth) const {
+  for (const auto* values : {&overrides_, &std::as_const(known_constants_)}) {
+    if (const auto found = values->find(name); found != values->end()) return found->second;
+  }
+  if (const auto constant = constants_.find(name); constant != constants_.end()) {
+    if (depth > kMaxDefinitionDepth) throw InputError("'{}' is defined by itself", name);
+    const int64_t value = evaluate(constant->second.text, constant->second.dot, depth + 1);
+    return known_constants_[constant->first] = value;
+  }
+  if (!placed_) throw InputError("'{}' is not a constant defined above", name);
+  if (name == ".") return dot.address();
+  const auto label = labels_.find(name);
+  if (label == labels_.end()) throw InputError("undefined symbol '{}'", name);
+  return label->second.address();
+}
+
+uint32_t Layout::end_of(Space space) const {
+  uint32_t end = 0;
+  for (const Section& section : sections_) {
+    if (section.space != space || section.size == 0) continue;
+    end = std::max(end, section.address + section.size);
+  }
+  return end;
+}
+
+std::vector<dpu::Symbol> Layout::symbols() const {
+  std::vector<dpu::Symbol> symbols;
+  for (const auto& [name, position] : labels_) {
+    if (name.starts_with(".L")) continue;
+    const auto size = sizes_.find(name);
+    const int64_t value = size == sizes_.end() ? 0 : evaluate(size->second.text, size->second.dot);
+    symbols.push_back(
+        {name, position.section->space, position.address(), static_cast<uint32_t>(value)});
+  }
+  return symbols;
+}
+
+}  // namespace pimgc::toolchain

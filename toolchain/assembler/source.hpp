@@ -1,0 +1,34 @@
+// Assembly text, cut into statements. The lowering reads RV32 assembly with the same code.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace pimgc::toolchain {
+
+struct SourceStatement {
+  enum class Kind : uint8_t { Label, Directive, Instruction };
+
+  Kind kind = Kind::Instruction;
+  uint32_t line = 0;
+  std::string name;  ///< The label, the directive with its dot, or the mnemonic.
+  std::vector<std::string> operands;
+  bool is_inline_asm = false;  ///< Between clang's #APP and #NO_APP.
+
+  std::string text() const;
+};
+
+/// Drops `//`, `#` and block comments. Statements end at a line's end or a semicolon.
+std::vector<SourceStatement> parse_source(std::string_view text);
+
+bool is_symbol_character(char character);
+
+/// The names that an operand mentions, in order.
+std::vector<std::string> names_in(std::string_view operand);
+
+/// The bytes of a quoted string with C escapes. Throws InputError if it is not one.
+std::string unquote(std::string_view operand);
+
+}  // namespace pimgc::toolchain
