@@ -46,6 +46,9 @@ endfunction()
 add_subdirectory(support)
 add_subdirectory(models)
 add_subdirectory(toolchain)
+add_subdirectory(workloads)
+# The program is build/sim, so the folder's own output goes elsewhere.
+add_subdirectory(sim sim-objects)
 
 if(PIMGC_TESTS)
   enable_testing()

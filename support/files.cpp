@@ -59,6 +59,13 @@ void check_writable(const fs::path& path) {
   if (access((target.parent_path() / ".").c_str(), W_OK) != 0) fail("write", path);
 }
 
+void check_distinct(const fs::path& output, const fs::path& input) {
+  std::error_code either_is_absent;
+  if (fs::equivalent(output, input, either_is_absent)) {
+    throw InputError("{}: this is also an input, so it is not overwritten", output.string());
+  }
+}
+
 void write_file(const fs::path& path, std::string_view contents) {
   check_writable(path);
   if (is_stream(path)) {

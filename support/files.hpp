@@ -15,6 +15,9 @@ std::string read_file(const std::filesystem::path& path, size_t limit = kDefault
 /// Throws the InputError that write_file would, so that a long run is not made in vain.
 void check_writable(const std::filesystem::path& path);
 
+/// Throws InputError if writing `output` would destroy `input`.
+void check_distinct(const std::filesystem::path& output, const std::filesystem::path& input);
+
 /// Replaces the file whole or not at all, also against parallel writers.
 void write_file(const std::filesystem::path& path, std::string_view contents);
 

@@ -2,8 +2,11 @@ find_package(Catch2 REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp helpers/*.cpp)
 add_executable(pimgc_tests ${sources})
-target_link_libraries(pimgc_tests PRIVATE pimgc::toolchain)
-target_compile_definitions(pimgc_tests PRIVATE PIMGC_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(pimgc_tests PRIVATE pimgc::sim)
+add_dependencies(pimgc_tests sim)
+target_compile_definitions(pimgc_tests PRIVATE
+  PIMGC_SOURCE_DIR="${PROJECT_SOURCE_DIR}" PIMGC_SIM="$<TARGET_FILE:sim>"
+  PIMGC_HOST_COMPILER="${CMAKE_CXX_COMPILER}")
 # Tests spend their time in the libraries, so optimising them would only slow the build.
 target_compile_options(pimgc_tests PRIVATE -O0)
 

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace pimgc::toolchain {
+
+struct LoweringOptions {
+  uint32_t tasklets = 1;     ///< How many run `main`.
+  uint32_t stack_bytes = 0;  ///< For each; 0 shares out the free WRAM, up to 16 KiB each.
+  bool peepholes = true;
+};
+
+/// Turns clang's RV32 assembly for a whole program into DPU assembly, with start-up code and the
+/// runtime routines that it calls. Throws InputError if it uses what a DPU lacks.
+std::string lower(std::string_view rv32_assembly, const LoweringOptions& options);
+
+}  // namespace pimgc::toolchain

@@ -1,0 +1,121 @@
+#include "toolchain/lowering/module.hpp"
+
+#include <algorithm>
+#include <boost/core/demangle.hpp>
+#include <utility>
+
+#include "support/error.hpp"
+#include "support/text.hpp"
+#include "toolchain/assembler/source.hpp"
+#include "toolchain/lowering/select.hpp"
+
+namespace pimgc::toolchain {
+namespace {
+
+using Kind = SourceStatement::Kind;
+
+class ModuleReader {
+ public:
+  Module read(std::string_view text) {
+    for (const SourceStatement& statement : parse_source(text)) read_statement(statement);
+    for (Function& function : module_.functions) find_table_targets(function);
+    std::ranges::stable_sort(constructors_, {}, &Constructor::priority);
+    for (const Constructor& constructor : constructors_) {
+      module_.constructors.push_back(constructor.name);
+    }
+    return std::move(module_);
+  }
+
+ private:
+  struct Constructor {
+    int64_t priority;
+    std::string name;
+  };
+
+  void read_statement(const SourceStatement& statement) {
+    const std::string& name = statement.name;
+    const bool is_directive = statement.kind == Kind::Directive;
+    if (is_directive && (name == ".attribute" || name == ".option" || name == ".weak")) return;
+    if (is_directive &&
+        (name == ".section" || name == ".text" || name == ".data" || name == ".bss")) {
+      section_ = name == ".section" ? statement.operands.at(0) : name;
+      if (section_.starts_with(".tdata") || section_.starts_with(".tbss")) {
+        throw InputError("thread_local is not supported; use an array indexed by the tasklet");
+      }
+      if (!section_.starts_with(".text")) module_.data += statement.text() + '\n';
+    } else if (section_.starts_with(".init_array")) {
+      read_constructor(statement);
+    } else if (!section_.starts_with(".text") || (is_directive && is_file_scoped(name))) {
+      read_data(statement);
+    } else {
+      read_code(statement);
+    }
+  }
+
+  static bool is_file_scoped(const std::string& directive) {
+    return directive == ".comm" || directive == ".set" || directive == ".ident";
+  }
+
+  void read_constructor(const SourceStatement& statement) {
+    if (statement.name != ".word") {
+      if (is_file_scoped(statement.name)) read_data(statement);
+      return;
+    }
+    const auto priority = parse_integer(section_.substr(section_.rfind('.') + 1));
+    constructors_.push_back({priority.value_or(65535), statement.operands.at(0)});
+  }
+
+  void read_data(const SourceStatement& statement) {
+    module_.data += statement.text() + '\n';
+    if (statement.name != ".word" && statement.name != ".set") return;
+    for (const std::string& operand : statement.operands) {
+      for (std::string& name : names_in(operand)) module_.addresses_taken.insert(std::move(name));
+    }
+  }
+
+  void read_code(const SourceStatement& statement) {
+    if (statement.name == ".type" && statement.operands.at(1) == "@function") {
+      next_function_ = statement.operands[0];
+    } else if (statement.kind == Kind::Label && statement.name == next_function_) {
+      module_.functions.push_back({statement.name});
+      in_function_ = true;
+    } else if (statement.name == ".size") {
+      in_function_ = false;
+    } else if (in_function_) {
+      Function& function = module_.functions.back();
+      try {
+        select(statement, function.body);
+      } catch (const InputError& error) {
+        throw InputError("in {}: {}", boost::core::demangle(function.name.c_str()), error.what());
+      }
+    } else if (statement.kind == Kind::Instruction) {
+      throw InputError("assembly outside a function is not supported: {}", statement.text());
+    }
+  }
+
+  void find_table_targets(Function& function) {
+    for (const Statement& statement : function.body) {
+      if (statement.kind == Statement::Kind::Call || statement.kind == Statement::Kind::Leave)
+        continue;
+      for (const Value& source : statement.sources) module_.addresses_taken.insert(source.symbol);
+    }
+    for (const Statement& statement : function.body) {
+      if (statement.kind == Statement::Kind::Label &&
+          module_.addresses_taken.contains(statement.name)) {
+        function.table_targets.insert(statement.name);
+      }
+    }
+  }
+
+  Module module_;
+  std::vector<Constructor> constructors_;
+  std::string section_ = ".text";
+  std::string next_function_;
+  bool in_function_ = false;
+};
+
+}  // namespace
+
+Module read_module(std::string_view rv32_assembly) { return ModuleReader().read(rv32_assembly); }
+
+}  // namespace pimgc::toolchain

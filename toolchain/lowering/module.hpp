@@ -1,0 +1,23 @@
+#pragma once
+
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "toolchain/lowering/function.hpp"
+
+namespace pimgc::toolchain {
+
+/// One file of RV32 assembly, its functions already in DPU instructions.
+struct Module {
+  std::vector<Function> functions;
+  std::string data;  ///< Every other statement, which the assembler takes as it is.
+  std::vector<std::string> constructors;
+  /// The symbols that are used as values, rather than called or jumped to.
+  std::set<std::string> addresses_taken;
+};
+
+Module read_module(std::string_view rv32_assembly);
+
+}  // namespace pimgc::toolchain
