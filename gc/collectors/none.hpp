@@ -1,0 +1,10 @@
+/* pimgc { "summary": "Allocates in MRAM and never collects: the baseline for overhead" } */
+#pragma once
+
+#include "gc/heap/collector.hpp"
+
+namespace gc {
+
+using Collector = MramCollector;
+
+}  // namespace gc

@@ -1,0 +1,51 @@
+// The DPU has no compare-and-swap, only lock bits, of which 56 are safe on every part.
+#pragma once
+
+#include "gc/abi.hpp"
+
+namespace gc {
+
+/// Each names the first of its bits. Where locks nest, they are taken in this order.
+enum class Locks : uint8_t {
+  MramWords = 0,  ///< 16, by address: a 4-byte store to MRAM rewrites its neighbour too.
+  Objects = 16,   ///< 32, by address.
+  Allocation = 48,
+  WorkStack,
+  RememberedSet,
+  World,
+  User,  ///< This and the next three are free for a collector's or workload's own use.
+};
+
+/// Holds a lock bit for its scope, or costs nothing where only one tasklet comes.
+template <Locks kLocks, bool kNeeded = true>
+class Lock {
+ public:
+  [[gnu::always_inline]] explicit Lock(uint32_t address = 0) : stripe_(address / 8 % kStripes) {
+    if constexpr (kNeeded && kStripes == 1) {
+      asm volatile("acquire zero, %0, nz, ." : : "i"(kFirstBit) : "memory");
+    } else if constexpr (kNeeded) {
+      asm volatile("acquire %0, %1, nz, ." : : "r"(stripe_), "i"(kFirstBit) : "memory");
+    }
+  }
+
+  [[gnu::always_inline]] ~Lock() {
+    if constexpr (kNeeded && kStripes == 1) {
+      asm volatile("release zero, %0, nz, .+1" : : "i"(kFirstBit) : "memory");
+    } else if constexpr (kNeeded) {
+      asm volatile("release %0, %1, nz, .+1" : : "r"(stripe_), "i"(kFirstBit) : "memory");
+    }
+  }
+
+  Lock(const Lock&) = delete;
+  Lock& operator=(const Lock&) = delete;
+
+ private:
+  static constexpr uint32_t kFirstBit = build::first_lock + static_cast<uint32_t>(kLocks);
+  static constexpr uint32_t kStripes = kLocks == Locks::MramWords ? 16
+                                       : kLocks == Locks::Objects ? 32
+                                                                  : 1;
+
+  uint32_t stripe_;
+};
+
+}  // namespace gc

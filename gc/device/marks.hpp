@@ -1,0 +1,63 @@
+// Notes that the model reads by program counter. They are labels, not instructions.
+#pragma once
+
+#include "gc/abi.hpp"
+
+namespace gc {
+
+/// A string literal as a template argument, such as "object_copy".
+struct Name {
+  static constexpr uint32_t kMaxLength = 24;
+
+  template <uint32_t kSize>
+  consteval Name(const char (&text)[kSize]) {  // NOLINT(google-explicit-constructor)
+    static_assert(kSize - 1 <= kMaxLength, "a name has at most 24 letters");
+    for (uint32_t i = 0; i + 1 < kSize; ++i)
+      words[i / 4] |= uint32_t{static_cast<uint8_t>(text[i])} << i % 4 * 8;
+  }
+
+  constexpr bool operator==(const Name&) const = default;
+
+  uint32_t words[kMaxLength / 4] = {};
+};
+
+// Inline assembly takes no strings, so a name travels as six numbers.
+#define GC_NAME_TEXT "%[n0], %[n1], %[n2], %[n3], %[n4], %[n5]\n"
+#define GC_NAME_OPERANDS(name)                                                     \
+  [n0] "i"((name).words[0]), [n1] "i"((name).words[1]), [n2] "i"((name).words[2]), \
+      [n3] "i"((name).words[3]), [n4] "i"((name).words[4]), [n5] "i"((name).words[5])
+
+/// Starts a step of the running collection: a key of the result's `cycles.by_step`.
+template <Name kStep>
+[[gnu::always_inline]] inline void step() {
+  asm volatile(".mark step, " GC_NAME_TEXT : : GC_NAME_OPERANDS(kStep) : "memory");
+}
+
+/// Adds one to a key of the result's `events`.
+template <Name kEvent>
+[[gnu::always_inline]] inline void count() {
+  asm volatile(".mark count, " GC_NAME_TEXT : : GC_NAME_OPERANDS(kEvent));
+}
+
+/// Says what this tasklet does from here on: "mutator", or nothing of its own ("parked").
+template <Name kPhase>
+[[gnu::always_inline]] inline void enter_phase() {
+  asm volatile(".mark phase, " GC_NAME_TEXT : : GC_NAME_OPERANDS(kPhase) : "memory");
+}
+
+/// Spans one collection, "minor" or "major". The verifier checks the heap at both ends, and a
+/// major one must leave no garbage.
+template <Name kKind>
+class Collection {
+ public:
+  static_assert(kKind == "minor" || kKind == "major");
+
+  [[gnu::always_inline]] Collection() {
+    asm volatile(".mark collection, " GC_NAME_TEXT : : GC_NAME_OPERANDS(kKind) : "memory");
+  }
+  [[gnu::always_inline]] ~Collection() { asm volatile(".mark collected" ::: "memory"); }
+  Collection(const Collection&) = delete;
+  Collection& operator=(const Collection&) = delete;
+};
+
+}  // namespace gc

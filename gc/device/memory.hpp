@@ -1,0 +1,92 @@
+// WRAM by address, and DMA between it and MRAM. Every transfer names its cause.
+#pragma once
+
+#include "gc/device/marks.hpp"
+
+namespace gc {
+
+template <class T = uint32_t>
+T& wram(uint32_t address) {
+  return *reinterpret_cast<T*>(address);  // NOLINT(performance-no-int-to-ptr)
+}
+
+inline uint32_t address_of(const volatile void* pointer) {
+  return reinterpret_cast<uintptr_t>(pointer);
+}
+
+template <class T>
+constexpr T min(T a, T b) {
+  return b < a ? b : a;
+}
+
+/// Clears 8 bytes of WRAM with one store, where compiled code would take two.
+template <uint32_t kOffset = 0>
+[[gnu::always_inline]] inline void clear_pair(uint32_t address) {
+  asm volatile("sd %0, %1, 0" : : "r"(address), "i"(kOffset) : "memory");
+}
+
+namespace dma {
+
+/// Addresses and sizes are multiples of 8, and one transfer moves at most this much.
+inline constexpr uint32_t kMaxBytes = 2048;
+
+template <Name kCause, bool kWrites, uint32_t kLength>
+[[gnu::always_inline]] inline void transfer(uint32_t buffer, uint32_t mram) {
+  if constexpr (kWrites) {
+    asm volatile(".mark dma, " GC_NAME_TEXT "sdma %0, %1, %2"
+                 :
+                 : "r"(buffer), "r"(mram), "i"(kLength), GC_NAME_OPERANDS(kCause)
+                 : "memory");
+  } else {
+    asm volatile(".mark dma, " GC_NAME_TEXT "ldma %0, %1, %2"
+                 :
+                 : "r"(buffer), "r"(mram), "i"(kLength), GC_NAME_OPERANDS(kCause)
+                 : "memory");
+  }
+}
+
+/// A length that is not a constant rides in the top byte of the WRAM address.
+inline uint32_t with_length(const void* buffer, uint32_t bytes) {
+  return address_of(buffer) + ((bytes - 8) << 21);
+}
+
+template <Name kCause>
+void read(uint32_t mram, void* buffer, uint32_t bytes) {
+  transfer<kCause, false, 0>(with_length(buffer, bytes), mram);
+}
+
+template <Name kCause>
+void write(uint32_t mram, const void* buffer, uint32_t bytes) {
+  transfer<kCause, true, 0>(with_length(buffer, bytes), mram);
+}
+
+template <Name kCause, class T>
+void read(uint32_t mram, T& value) {
+  static_assert(alignof(T) % 8 == 0 && sizeof(T) <= kMaxBytes);
+  transfer<kCause, false, sizeof(T) / 8 - 1>(address_of(&value), mram);
+}
+
+template <Name kCause, class T>
+void write(uint32_t mram, const T& value) {
+  static_assert(alignof(T) % 8 == 0 && sizeof(T) <= kMaxBytes);
+  transfer<kCause, true, sizeof(T) / 8 - 1>(address_of(&value), mram);
+}
+
+/// Writes any amount, in as few transfers as it takes.
+template <Name kCause>
+void write_all(uint32_t mram, uint32_t buffer, uint32_t bytes) {
+  for (; bytes > kMaxBytes; bytes -= kMaxBytes, mram += kMaxBytes, buffer += kMaxBytes) {
+    transfer<kCause, true, kMaxBytes / 8 - 1>(buffer, mram);
+  }
+  write<kCause>(mram, &wram(buffer), bytes);
+}
+
+}  // namespace dma
+
+/// A WRAM buffer that a DMA can fill.
+template <uint32_t kWords>
+struct alignas(8) Block {
+  uint32_t words[kWords];
+};
+
+}  // namespace gc

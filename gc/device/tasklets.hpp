@@ -1,0 +1,41 @@
+// Stopping, waking and waiting for tasklets.
+#pragma once
+
+#include "gc/device/memory.hpp"
+
+namespace gc {
+
+inline uint32_t tasklet_id() {
+  uint32_t id;
+  asm("move %0, id" : "=r"(id));
+  return id;
+}
+
+/// Leaves the pipeline until another tasklet wakes this one.
+inline void park() { asm volatile("stop" ::: "memory"); }
+
+/// Retries until the tasklet has parked, so that no wake-up is lost.
+inline void wake(uint32_t tasklet) {
+  asm volatile("resume %0, 0, nz, ." : : "r"(tasklet) : "memory");
+}
+
+/// These poll, which takes issue slots from the tasklets that work.
+inline void spin_while_equal(const volatile uint32_t& word, uint32_t value) {
+  asm volatile(".mark spin\n lw r13, %0, 0\n .mark spin\n jeq %1, r13, .-1"
+               :
+               : "r"(&word), "r"(value)
+               : "memory");
+}
+
+inline void spin_until_zero(const volatile uint32_t& word) {
+  asm volatile(".mark spin\n lw r13, %0, 0\n .mark spin\n jnz r13, .-1" : : "r"(&word) : "memory");
+}
+
+/// Ends the run with a fault unless the condition holds.
+inline void require(bool condition) {
+  if (condition) return;
+  asm volatile("fault 3");
+  __builtin_unreachable();
+}
+
+}  // namespace gc

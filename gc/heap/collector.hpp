@@ -1,0 +1,38 @@
+// The contract between a collector and the runtime. A collector's file defines `gc::Collector`
+// with these static members; it derives from MramCollector and replaces the ones that differ.
+#pragma once
+
+#include "gc/device/team.hpp"
+#include "gc/heap/space.hpp"
+
+namespace gc {
+
+/// Why the mutators stopped.
+struct Request {
+  uint32_t bytes = 0;  ///< The largest allocation that is waiting.
+  bool full = false;   ///< The workload wants the whole heap collected.
+};
+
+/// Bump allocation in MRAM, no barriers, and no collection.
+struct MramCollector {
+  /// Runs once, before any mutator. It must set `heap`.
+  static void start() { heap.old = launch.old; }
+
+  /// Uninitialised room for an object, or null to have `collect` called. Mutators call it at once.
+  static Ref allocate(uint32_t bytes) { return try_bump<kManyMutators>(heap.old, bytes); }
+
+  /// Runs on one tasklet while all mutators are stopped, and may use the Team. It wraps each
+  /// collection in a Collection.
+  static void collect(Request /*request*/) {}
+
+  /// Asked after `collect`. False ends the run as out of memory.
+  static bool has_room(uint32_t bytes) { return bytes <= free_bytes(heap.old); }
+
+  /// Around each store of a reference to a field or a handle, whose address is `slot`.
+  /// `after_store` gives true to have `collect` called.
+  static void before_store(uint32_t /*slot*/, Ref /*old_value*/) {}
+  static bool after_store(uint32_t /*slot*/, Ref /*old_value*/, Ref /*value*/) { return false; }
+  static void after_weak_store(uint32_t /*index*/, Ref /*value*/) {}
+};
+
+}  // namespace gc

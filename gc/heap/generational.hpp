@@ -1,0 +1,82 @@
+// What the generational collectors share: all but how survivors leave the nursery.
+#pragma once
+
+#include "gc/heap/collector.hpp"
+#include "gc/heap/lisp2.hpp"
+#include "gc/heap/nursery.hpp"
+
+namespace gc {
+
+extern const char wram_end[] asm("__wram_end");
+
+/// `kEvacuate` runs on every worker, and promotes each young object that the roots reach.
+/// The old space always keeps room for a whole nursery, so that cannot fail.
+template <Team::Job kEvacuate>
+class Generational : public MramCollector {
+ public:
+  static void start() {
+    heap.old = launch.old;
+    heap.young.start = heap.young.top = address_of(wram_end);
+    open_nursery();
+  }
+
+  [[gnu::always_inline]] static Ref allocate(uint32_t bytes) {
+    if (is_large(bytes)) return try_bump<kManyMutators>(heap.old, bytes, launch.young_bytes);
+    return try_bump<kManyMutators>(heap.young, bytes);
+  }
+
+  static bool has_room(uint32_t bytes) {
+    return launch.young_bytes + (is_large(bytes) ? bytes : 0) <= free_bytes(heap.old);
+  }
+
+  static void collect(Request request) {
+    if (heap.young.top != heap.young.start) collect_nursery();
+    if (request.full || !has_room(request.bytes)) {
+      const Collection<"major"> major;
+      lisp2::collect();
+    }
+    open_nursery();
+  }
+
+  /// A slot that already held a young object is remembered already.
+  static bool after_store(uint32_t slot, Ref old_value, Ref value) {
+    return !is_in_wram(slot) && is_young(value) && !is_young(old_value) && RememberedSet::add(slot);
+  }
+
+  static void after_weak_store(uint32_t index, Ref value) {
+    if (!is_young(value)) return;
+    const Lock<Locks::RememberedSet, kManyMutators> lock;
+    first_young_weak_ = min(first_young_weak_, index & ~1U);
+    if (index >= end_of_young_weak_) end_of_young_weak_ = index + 1;
+  }
+
+ private:
+  static bool is_large(uint32_t bytes) {
+    return bytes > kMaxClassBytes && bytes > launch.young_bytes / 2;
+  }
+
+  static void open_nursery() {
+    heap.young.end = heap.young.start + (has_room(0) ? launch.young_bytes : 0);
+  }
+
+  static void collect_nursery() {
+    const Collection<"minor"> minor;
+    Team::run(kEvacuate);
+    if (build::weak_handles && end_of_young_weak_ != 0) {
+      step<"weak_roots">();
+      update_weak_roots([](Ref ref) { return is_young(ref) ? nursery::head(ref).forwarding : ref; },
+                        {launch.weak_handles.address + 4 * first_young_weak_,
+                         end_of_young_weak_ - first_young_weak_});
+      first_young_weak_ = ~0U;
+      end_of_young_weak_ = 0;
+    }
+    RememberedSet::clear();
+    heap.young.top = heap.young.start;
+  }
+
+  /// The range of weak handles that may point into the nursery.
+  static inline uint32_t first_young_weak_ = ~0U;
+  static inline uint32_t end_of_young_weak_;
+};
+
+}  // namespace gc

@@ -1,0 +1,31 @@
+// Bump allocation in an extent.
+#pragma once
+
+#include "gc/device/lock.hpp"
+#include "gc/heap/state.hpp"
+
+namespace gc {
+
+inline uint32_t free_bytes(const Extent& space) { return space.end - space.top; }
+
+/// Null if that would leave less than `keep_free`.
+template <bool kShared>
+[[gnu::always_inline]] inline Ref try_bump(Extent& space, uint32_t bytes, uint32_t keep_free = 0) {
+  const Lock<Locks::Allocation, kShared> lock;
+  const Ref object = space.top;
+  if (object + bytes + keep_free > space.end) return 0;
+  space.top = object + bytes;
+  __builtin_assume(object != 0);
+  return object;
+}
+
+/// For a collector, which has made sure of the room.
+template <bool kShared = false>
+[[gnu::always_inline]] inline Ref bump(Extent& space, uint32_t bytes) {
+  const Lock<Locks::Allocation, kShared> lock;
+  const Ref object = space.top;
+  space.top = object + bytes;
+  return object;
+}
+
+}  // namespace gc

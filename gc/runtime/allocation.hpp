@@ -1,0 +1,66 @@
+// Getting room from the collector, and making an object of it.
+#pragma once
+
+#include "gc/heap/classes.hpp"
+#include "gc/runtime/world.hpp"
+
+namespace gc::detail {
+
+[[gnu::always_inline]] inline Ref reserve(uint32_t bytes) {
+  Ref object = World::is_stopping() ? 0 : Collector::allocate(bytes);
+  while (object == 0) [[unlikely]] {
+    World::stop({bytes});
+    object = Collector::allocate(bytes);
+  }
+  count<"allocated">();
+  return object;
+}
+
+template <uint32_t kBytes>
+[[gnu::always_inline]] inline void clear(uint32_t address) {
+  if constexpr (kBytes > 0) {
+    clear<kBytes - 8>(address);
+    clear_pair<kBytes - 8>(address);
+  }
+}
+
+/// Builds the object in WRAM: in the nursery, or in a buffer that one DMA then writes out.
+template <class T>
+[[gnu::always_inline]] inline Ref new_instance(auto&& initialise) {
+  const auto build_at = [&](uint32_t address, Header header) {
+    wram<Head>(address) = {header, 0};
+    clear<T::kBytes - sizeof(Head)>(field_address(address, 0));
+    initialise(&wram(field_address(address, 0)));
+  };
+  const Ref object = reserve(T::kBytes);
+  const Header local = address_of(&class_entry<T>);
+  if constexpr (build::nursery) {
+    build_at(object, option::layout_cache ? local : local + launch.class_shift);
+  } else {
+    Block<T::kBytes / 4> buffer;
+    build_at(address_of(&buffer), local + launch.class_shift);
+    dma::write<"allocation">(object, buffer);
+  }
+  return object;
+}
+
+inline Ref new_array(Header kind, uint32_t words) {
+  // No DPU holds more, and the size in bytes must not wrap.
+  if (words > kMaxArrayWords / 4) out_of_memory(Outcome::Failure::HeapFull, ~0U);
+  const uint32_t bytes = object_bytes(words);
+  const Ref object = reserve(bytes);
+  const Head head = {kind + words, 0};
+  if (is_in_wram(object)) {
+    wram<Head>(object) = head;
+    for (uint32_t offset = bytes - 8; offset != 0; offset -= 8) clear_pair(object + offset);
+    return object;
+  }
+  static const Block<64> zeros = {};
+  dma::write<"allocation">(object, head);
+  for (uint32_t done = sizeof head; done < bytes; done += sizeof zeros) {
+    dma::write<"allocation">(object + done, &zeros, min<uint32_t>(bytes - done, sizeof zeros));
+  }
+  return object;
+}
+
+}  // namespace gc::detail

@@ -1,0 +1,43 @@
+// One command's flags, over Boost.Program_options.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace pimgc::cli {
+
+struct Flag {
+  const char* name;   ///< "output,o" also gives -o.
+  const char* value;  ///< Its placeholder in the help; null for a switch.
+  const char* doc;
+  bool repeats = false;
+};
+
+struct Usage {
+  std::string text;
+  std::vector<Flag> flags;
+  const char* operand = nullptr;  ///< The one positional argument, if the command needs one.
+};
+
+class Arguments {
+ public:
+  /// Throws InputError on a flag that `usage` lacks.
+  Arguments(const Usage& usage, const std::vector<std::string>& words);
+
+  /// Empty unless --help was given.
+  const std::string& help() const { return help_; }
+
+  bool has(const std::string& flag) const { return values_.contains(flag); }
+  std::vector<std::string> all(const std::string& flag) const;
+  std::optional<std::string> one(const std::string& flag) const;
+  const std::string& operand() const { return operand_; }
+
+ private:
+  std::map<std::string, std::vector<std::string>> values_;
+  std::string operand_;
+  std::string help_;
+};
+
+}  // namespace pimgc::cli

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "sim/cli/arguments.hpp"
+
+namespace pimgc::cli {
+
+inline constexpr int kDone = 0;
+inline constexpr int kRunFailed = 1;
+inline constexpr int kBadInput = 2;
+
+struct Command {
+  Usage usage;
+  int (*run)(const Arguments& arguments);
+};
+
+Command simulate_command();
+Command run_command();
+Command cc_command();
+Command disasm_command();
+Command kernel_command();
+Command list_command();
+
+/// The whole program: gives its exit status.
+int run_command_line(std::vector<std::string> words);
+
+}  // namespace pimgc::cli

@@ -1,0 +1,33 @@
+#include "sim/cli/commands.hpp"
+#include "sim/cli/terminal.hpp"
+#include "sim/report/listing.hpp"
+
+namespace pimgc::cli {
+namespace {
+
+constexpr const char* kUsage =
+    R"(Shows the collectors, workloads and machines, each with its options and defaults.
+
+Example:
+  sim list | grep workload
+)";
+
+int run(const Arguments& arguments) {
+  if (arguments.has("schema")) {
+    print(json_text(config_schema()));
+  } else {
+    print(arguments.has("markdown") ? options_page() : listing());
+  }
+  return kDone;
+}
+
+}  // namespace
+
+Command list_command() {
+  return {{kUsage,
+           {{"schema", nullptr, "Print the JSON Schema of a config instead"},
+            {"markdown", nullptr, "Print the manual's page of options instead"}}},
+          run};
+}
+
+}  // namespace pimgc::cli

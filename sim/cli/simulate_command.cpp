@@ -1,0 +1,50 @@
+#include <fmt/core.h>
+
+#include "sim/cli/commands.hpp"
+#include "sim/cli/run_flags.hpp"
+#include "sim/cli/terminal.hpp"
+#include "sim/run/result.hpp"
+#include "sim/run/simulate.hpp"
+
+namespace pimgc::cli {
+namespace {
+
+constexpr const char* kUsage = R"(Simulates garbage collection on an UPMEM DPU, to the cycle.
+
+  sim [--config FILE] [--set KEY=VALUE]... [--json FILE]     Run a workload under a collector
+  sim list                      Show the collectors, workloads, machines and their options
+  sim run PROGRAM               Run any DPU ELF or assembly file
+  sim cc SOURCE -o ELF          Compile freestanding C or C++ for the DPU
+  sim kernel -o ELF             Save the kernel that a config would run
+  sim disasm ELF                Show a program as assembly
+
+Example:
+  sim --config configs/gc.json --set collector.name=gen-cheney --json result.json
+
+Exit status: 0 done, 1 the run failed, 2 bad usage or input. Every command takes --help.
+)";
+
+Json simulate_with_progress(const Config& config) {
+  ProgressLine line;
+  return simulate(config,
+                  [&](double seconds, uint64_t collections) { line.show(seconds, collections); });
+}
+
+int run(const Arguments& arguments) {
+  if (arguments.has("version")) {
+    print(fmt::format("pimgc {}\n", version()));
+    return kDone;
+  }
+  const Config config = resolve(settings_of(arguments));
+  prepare_run(arguments, config);
+  return deliver(arguments, simulate_with_progress(config));
+}
+
+}  // namespace
+
+Command simulate_command() {
+  return {{kUsage, {kConfigFlag, kSetFlag, kJsonFlag, {"version", nullptr, "Show the version"}}},
+          run};
+}
+
+}  // namespace pimgc::cli

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <string_view>
+
+namespace pimgc::cli {
+
+/// Writes to standard output, and throws InputError if that fails.
+void print(std::string_view text);
+
+/// One line on standard error that rewrites itself and is gone at the end. It shows only on a
+/// terminal, and only once a run has taken a while.
+class ProgressLine {
+ public:
+  ProgressLine() = default;
+  ProgressLine(const ProgressLine&) = delete;
+  ProgressLine& operator=(const ProgressLine&) = delete;
+  ~ProgressLine();
+
+  void show(double simulated_seconds, uint64_t collections = 0);
+
+ private:
+  std::chrono::steady_clock::time_point last_update_ = std::chrono::steady_clock::now();
+  bool shown_ = false;
+};
+
+}  // namespace pimgc::cli

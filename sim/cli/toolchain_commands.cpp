@@ -1,0 +1,120 @@
+// The commands that make or show a program without running it.
+#include <spdlog/spdlog.h>
+
+#include "models/dpu/elf.hpp"
+#include "sim/cli/commands.hpp"
+#include "sim/cli/program_file.hpp"
+#include "sim/cli/run_flags.hpp"
+#include "sim/cli/terminal.hpp"
+#include "sim/kernel/kernel.hpp"
+#include "sim/report/disassembly.hpp"
+#include "support/error.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
+#include "toolchain/clang.hpp"
+#include "toolchain/compiler.hpp"
+
+namespace pimgc::cli {
+namespace {
+
+constexpr const char* kCcUsage =
+    R"(Compiles one freestanding C or C++ file to a DPU ELF. Each tasklet runs main.
+
+Example:
+  sim cc sum.c -o sum.elf && sim run sum.elf --read total:4=total.bin
+)";
+constexpr const char* kKernelUsage =
+    R"(Saves the kernel that a config would run: its collector and workload as one ELF.
+
+Example:
+  sim kernel --set collector.name=cheney -o kernel.elf && sim disasm kernel.elf
+)";
+constexpr const char* kDisasmUsage = R"(Shows a DPU ELF as assembly.
+
+Example:
+  sim disasm kernel.elf
+)";
+constexpr Flag kOutputFlag{"output,o", "ELF", "The file to write"};
+
+std::string output_of(const Arguments& arguments) {
+  const std::optional<std::string> output = arguments.one("output");
+  if (!output) throw InputError("-o ELF is missing; see --help");
+  check_writable(*output);
+  check_distinct(*output, arguments.operand());
+  check_distinct(*output, arguments.one("config").value_or(""));
+  return *output;
+}
+
+uint32_t number_of(const Arguments& arguments, const Option& option) {
+  const std::optional<std::string> text = arguments.one(option.key);
+  return text ? option.read({*text, "sim cc", {}}) : option.fallback;
+}
+
+int compile(const Arguments& arguments) {
+  const std::string output = output_of(arguments);
+  toolchain::CompileOptions options;
+  options.machine = resolve_machine(settings_of(arguments)).machine;
+  const auto tasklets = static_cast<double>(options.machine.tasklets);
+  options.lowering = {number_of(arguments, {"tasklets", Option::Type::Count, 1, "", 1, tasklets}),
+                      number_of(arguments, {"stack", Option::Type::Size, 0, "", 128, 1 << 20}),
+                      !arguments.has("no-peepholes")};
+  for (const auto& [flag, prefix] :
+       {std::pair{"define", "-D"}, {"include", "-I"}, {"optimise", "-O"}}) {
+    for (const std::string& value : arguments.all(flag))
+      options.clang_arguments.push_back(prefix + value);
+  }
+  const toolchain::Compilation compiled = toolchain::compile(arguments.operand(), options);
+  if (!compiled.warnings.empty()) spdlog::warn("{}", trim(compiled.warnings));
+  dpu::check_fits(dpu::elf::read(compiled.elf, output), options.machine);
+  write_file(output, compiled.elf);
+  return kDone;
+}
+
+int save_kernel(const Arguments& arguments) {
+  const Config config = resolve(settings_of(arguments));
+  if (arguments.has("source")) {
+    print(kernel_source(config));
+  } else if (arguments.has("clang-arguments")) {
+    print(join(toolchain::target_arguments(true), "\n") + '\n' + join(kernel_arguments(), "\n") +
+          '\n');
+  } else {
+    const std::string output = output_of(arguments);
+    write_file(output, build_kernel(config).elf);
+  }
+  return kDone;
+}
+
+int disassemble(const Arguments& arguments) {
+  print(disassembly(dpu::elf::read(read_program_file(arguments.operand()), arguments.operand())));
+  return kDone;
+}
+
+}  // namespace
+
+Command cc_command() {
+  return {{kCcUsage,
+           {kOutputFlag,
+            {"tasklets", "N", "How many run main (default 1)"},
+            {"stack", "SIZE", "Each one's stack (default: the free WRAM, up to 16KiB each)"},
+            {"define,D", "NAME[=VALUE]", "Define a macro", true},
+            {"include,I", "FOLDER", "Look for headers here", true},
+            {"optimise,O", "LEVEL", "clang's level (default s)"},
+            {"no-peepholes", nullptr, "Lower RV32 instructions one to one"},
+            kSetFlag},
+           "SOURCE"},
+          compile};
+}
+
+Command kernel_command() {
+  return {{kKernelUsage,
+           {kOutputFlag,
+            {"source", nullptr, "Print its main C++ file instead"},
+            {"clang-arguments", nullptr, "Print what compiles that file instead, one to a line"},
+            kConfigFlag,
+            kSetFlag}},
+          save_kernel};
+}
+
+Command disasm_command() { return {{kDisasmUsage, {}, "ELF"}, disassemble}; }
+
+}  // namespace pimgc::cli

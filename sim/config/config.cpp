@@ -1,0 +1,166 @@
+#include "sim/config/config.hpp"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "sim/config/catalog.hpp"
+#include "sim/config/keys.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace pimgc {
+namespace {
+
+class Resolver {
+ public:
+  Resolver(Settings settings, MachineConfig& config)
+      : settings_(std::move(settings)), config_(config) {}
+
+  void read_machine() {
+    const Options options = machine_options();
+    const Settings preset = read_preset(options[0]);
+    const std::vector<dpu::Parameter> parameters = dpu::parameters_of(config_.machine);
+    for (size_t i = 0; i < parameters.size(); ++i) {
+      Option option = options[i + 1];
+      if (const Setting* setting = preset.find(option.key)) option.fallback = option.read(*setting);
+      assign(parameters[i], read(option));
+    }
+    for (const auto& [key, setting] : preset.all()) {
+      if (!used_.contains(key) && key != "machine.summary") refuse(key, setting, options);
+    }
+    dpu::check_consistent(config_.machine);
+  }
+
+  void read_all(const Options& options) {
+    for (const Option& option : options) read(option);
+  }
+
+  Plugin read_plugin_of(const std::string& part) {
+    Json& section = config_.resolved[part];
+    const bool has_source = section.contains("source");
+    if (has_source && settings_.find(part + ".name") != nullptr) {
+      fail(part + ".source", fmt::format("give either this or {}.name", part));
+    }
+    if (has_source) section.erase("name");
+    Plugin plugin = read_plugin(
+        has_source ? section["source"].get<std::string>() : file_of(part, section["name"]).string(),
+        part, home());
+    for (const Option& option : plugin.options) {
+      if (read(option).is_null()) fail(option.key, fmt::format("{} needs it", plugin.name));
+    }
+    known_.insert(known_.end(), plugin.options.begin(), plugin.options.end());
+    return plugin;
+  }
+
+  /// Notes each unused setting that some other run would use, and refuses the rest.
+  void account_for_the_rest(const std::string& this_run) {
+    const auto is_unused = [&](const auto& entry) { return !used_.contains(entry.first); };
+    if (std::ranges::none_of(settings_.all(), is_unused)) return;
+    Options options = all_options();
+    options.insert(options.end(), known_.begin(), known_.end());
+    for (const auto& [key, setting] : settings_.all()) {
+      if (used_.contains(key) || key == "$schema") continue;
+      const auto is_inside = [section = key + '.'](const Option& option) {
+        return option.key.starts_with(section);
+      };
+      if (setting.value.is_object() && std::ranges::any_of(options, is_inside)) continue;
+      if (std::ranges::count(options, key, &Option::key) == 0) refuse(key, setting, options);
+      config_.notes.push_back(
+          fmt::format("{} is ignored: it is not an option of {}", key, this_run));
+    }
+  }
+
+  [[noreturn]] void fail(const std::string& key, std::string_view cause) const {
+    const Setting* setting = settings_.find(key);
+    throw InputError("{}{}: {}", setting == nullptr ? "" : setting->origin + ": ", key, cause);
+  }
+
+ private:
+  Json read(const Option& option) {
+    used_.insert(option.key);
+    const Setting* setting = settings_.find(option.key);
+    Json value = setting == nullptr ? option.fallback : option.read(*setting);
+    if (!value.is_null()) at_key(config_.resolved, option.key) = value;
+    return value;
+  }
+
+  Settings read_preset(Option option) {
+    const bool is_file = lower_case(read(option).get<std::string>()).ends_with(".json");
+    option.type = is_file ? Option::Type::Path : Option::Type::Choice;
+    option.choices = names_of("machine");
+    const std::string chosen = read(option);
+    Settings preset;
+    preset.add_file(is_file ? chosen : file_of("machine", chosen).string(), "machine.");
+    return preset;
+  }
+
+  [[noreturn]] static void refuse(const std::string& key, const Setting& setting,
+                                  const Options& options) {
+    // A key in the wrong section, or a section with no key, is nearer than any misspelling.
+    std::vector<std::string> keys;
+    std::vector<std::string> related;
+    const std::string last_part = key.substr(key.rfind('.') + 1);
+    for (const Option& option : options) {
+      keys.push_back(option.key);
+      if (option.key.starts_with(key + '.') || ('.' + option.key).ends_with('.' + last_part)) {
+        related.push_back(option.key);
+      }
+    }
+    throw InputError("{}: unknown key '{:.80}'; did you mean '{}'?", setting.origin, key,
+                     nearest(key.substr(0, 80), related.empty() ? keys : related));
+  }
+
+  Settings settings_;
+  MachineConfig& config_;
+  std::set<std::string> used_;
+  Options known_;
+};
+
+}  // namespace
+
+const Json& Config::value(const std::string& key) const {
+  const Json* member = &resolved;
+  for (const std::string& part : split(key, '.')) {
+    if (!member->contains(part)) throw InputError("the config has no key '{}'", key);
+    member = &member->at(part);
+  }
+  return *member;
+}
+
+MachineConfig resolve_machine(const Settings& settings) {
+  MachineConfig config;
+  Resolver resolver(settings, config);
+  resolver.read_machine();
+  resolver.account_for_the_rest("a program with no heap");
+  return config;
+}
+
+Config resolve(const Settings& settings) {
+  Config config;
+  Resolver resolver(settings, config);
+  resolver.read_machine();
+  resolver.read_all(run_options());
+  config.collector = resolver.read_plugin_of("collector");
+  config.workload = resolver.read_plugin_of("workload");
+  resolver.account_for_the_rest(config.collector.name + " or " + config.workload.name);
+
+  if (config.collector.parallel) config.workers = config.value("tasklets");
+  config.mutators = config.value("workload.mutators");
+  if (config.collector.nursery) config.young_bytes = config.value("heap.young");
+  if (config.value("heap").contains("old"))
+    config.old_bytes = config.value("heap.old").get<uint32_t>();
+  config.stack_bytes = config.value("stack");
+  config.seed = config.value("seed");
+  config.verify = config.value("verify");
+
+  for (const auto& [key, count] :
+       {std::pair{"tasklets", config.workers}, {"workload.mutators", config.mutators}}) {
+    if (count <= config.machine.tasklets) continue;
+    resolver.fail(key, fmt::format("{} is more than the machine's {} tasklets", count,
+                                   config.machine.tasklets));
+  }
+  return config;
+}
+
+}  // namespace pimgc

@@ -1,0 +1,41 @@
+// One run, fully decided and checked.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "models/dpu/machine.hpp"
+#include "sim/config/plugin.hpp"
+#include "sim/config/settings.hpp"
+
+namespace pimgc {
+
+struct MachineConfig {
+  dpu::Machine machine;
+  /// Every key with its value, nested. It is itself a valid config.
+  Json resolved;
+  /// Settings that were ignored, and why.
+  std::vector<std::string> notes;
+};
+
+struct Config : MachineConfig {
+  Plugin collector;
+  Plugin workload;
+  uint32_t workers = 1;  ///< The tasklets that collect.
+  uint32_t mutators = 1;
+  uint32_t young_bytes = 0;  ///< 0 for a collector with no nursery.
+  std::optional<uint32_t> old_bytes;
+  uint32_t stack_bytes = 0;
+  uint32_t seed = 0;
+  bool verify = true;
+
+  const Json& value(const std::string& key) const;
+};
+
+/// These throw InputError with the file, the key and the cause.
+Config resolve(const Settings& settings);
+/// For a program with no heap: the keys outside `machine` are ignored with a note.
+MachineConfig resolve_machine(const Settings& settings);
+
+}  // namespace pimgc

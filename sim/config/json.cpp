@@ -1,0 +1,46 @@
+#include "sim/config/json.hpp"
+
+#include <set>
+#include <vector>
+
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace pimgc {
+
+Json parse_json_object(std::string_view text, const std::string& name) {
+  constexpr int kMaxDepth = 32;
+  constexpr size_t kMaxKeys = 1000;
+  std::vector<std::set<std::string>> keys;
+  const auto check = [&](int depth, Json::parse_event_t event, const Json& value) {
+    if (depth > kMaxDepth) throw InputError("{}: nested more than {} deep", name, kMaxDepth);
+    if (event == Json::parse_event_t::object_start) keys.emplace_back();
+    if (event == Json::parse_event_t::object_end) keys.pop_back();
+    if (event != Json::parse_event_t::key) return true;
+    if (!keys.back().insert(value.get<std::string>()).second) {
+      throw InputError("{}: the key {} appears twice", name, value.dump());
+    }
+    if (keys.back().size() > kMaxKeys) throw InputError("{}: more than {} keys", name, kMaxKeys);
+    return true;
+  };
+  try {
+    Json json = Json::parse(text, check, true, true);
+    if (!json.is_object()) throw InputError("{}: expected a JSON object", name);
+    return json;
+  } catch (const Json::exception& error) {
+    const std::string_view message = error.what();
+    throw InputError("{}: not valid UTF-8 JSON: {}", name, message.substr(message.find("] ") + 2));
+  }
+}
+
+std::string json_text(const Json& json) {
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+Json& at_key(Json& json, std::string_view key) {
+  Json* member = &json;
+  for (const std::string& part : split(key, '.')) member = &(*member)[part];
+  return *member;
+}
+
+}  // namespace pimgc

@@ -1,0 +1,20 @@
+// The config keys that belong to no one collector or workload.
+#pragma once
+
+#include "models/dpu/parameters.hpp"
+#include "sim/config/option.hpp"
+
+namespace pimgc {
+
+Options run_options();
+
+/// `machine.preset`, and then every parameter with its v1A default.
+Options machine_options();
+
+/// Every key that a config may hold, those of the shipped collectors and workloads included.
+Options all_options();
+
+/// Stores a value that the parameter's option has read.
+void assign(const dpu::Parameter& parameter, const Json& value);
+
+}  // namespace pimgc

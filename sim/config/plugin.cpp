@@ -1,0 +1,123 @@
+#include "sim/config/plugin.hpp"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "support/error.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
+
+namespace pimgc {
+namespace fs = std::filesystem;
+namespace {
+
+using Type = Option::Type;
+
+bool is_identifier(const std::string& name) {
+  return !name.empty() && (name[0] < '0' || name[0] > '9') &&
+         name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") == std::string::npos;
+}
+
+void check_keys(const Json& object, const std::vector<std::string>& known) {
+  for (const auto& [key, value] : object.items()) {
+    if (std::ranges::count(known, key) > 0) continue;
+    throw InputError("unknown key '{}'; did you mean '{}'?", key, nearest(key, known));
+  }
+}
+
+Option read_option(const std::string& part, const std::string& name, const Json& declared) {
+  if (!is_identifier(name) || name == "name" || name == "source" || name == "mutators") {
+    throw InputError("'{}' cannot name an option: use a new name in lower case", name);
+  }
+  check_keys(declared, {"default", "doc", "min", "max", "choices", "power_of_two", "path"});
+  Option option{.key = part + '.' + name, .doc = declared.value("doc", "")};
+  if (declared.value("path", false)) {
+    option.type = Type::Path;
+    return option;
+  }
+  const Json& fallback = declared.at("default");
+  if (fallback.is_boolean()) option.type = Type::Flag;
+  if (fallback.is_string()) option.type = Type::Choice;
+  option.min = std::max(declared.value("min", option.min), option.min);
+  option.max = std::min(declared.value("max", option.max), option.max);
+  option.choices = declared.value("choices", option.choices);
+  option.power_of_two = declared.value("power_of_two", false);
+  option.fallback = option.read({fallback, "its default", {}});
+  return option;
+}
+
+class PluginReader {
+ public:
+  PluginReader(std::string part, fs::path home) : part_(std::move(part)), home_(std::move(home)) {}
+
+  Plugin read(const fs::path& file) {
+    plugin_.name = file.stem();
+    plugin_.file = file;
+    visit(file);
+    return std::move(plugin_);
+  }
+
+ private:
+  void visit(const fs::path& file) {
+    const std::string text = read_file(file);
+    if (!visited_.insert(fs::canonical(file)).second) return;
+    read_description(text, file);
+    for (const std::string& line : split(text, '\n')) {
+      const std::vector<std::string> pieces = split(line, '"');
+      if (pieces.size() < 3 || !pieces[0].ends_with("include") || pieces[0].starts_with("//"))
+        continue;
+      for (const fs::path& candidate : {file.parent_path() / pieces[1], home_ / pieces[1]}) {
+        if (!fs::is_regular_file(candidate)) continue;
+        visit(candidate);
+        break;
+      }
+    }
+  }
+
+  void read_description(std::string_view text, const fs::path& file) {
+    constexpr std::string_view kOpening = "/* pimgc";
+    const size_t opening = text.find(kOpening);
+    if (opening == std::string_view::npos) return;
+    text.remove_prefix(opening + kOpening.size());
+    const std::string origin = file.string() + ": in its pimgc comment";
+    const Json described = parse_json_object(text.substr(0, text.find("*/")), origin);
+    try {
+      add(described);
+    } catch (const std::exception& error) {
+      throw InputError("{}: {}", origin, error.what());
+    }
+  }
+
+  void add(const Json& described) {
+    check_keys(described, {"summary", "options", "parallel", "nursery", "heap_parts", "handles",
+                           "weak_handles"});
+    if (plugin_.summary.empty()) plugin_.summary = described.value("summary", "");
+    plugin_.parallel |= described.value("parallel", false);
+    plugin_.nursery |= described.value("nursery", false);
+    plugin_.heap_parts = std::clamp(described.value("heap_parts", 1U), plugin_.heap_parts, 16U);
+    plugin_.handles = described.value("handles", plugin_.handles);
+    plugin_.weak_handles = described.value("weak_handles", plugin_.weak_handles);
+    const Json options = described.value("options", Json::object());
+    for (const auto& [name, declared] : options.items()) {
+      Option option = read_option(part_, name, declared);
+      if (std::ranges::count(plugin_.options, option.key, &Option::key) > 0) {
+        throw InputError("the option '{}' is declared twice", name);
+      }
+      plugin_.options.push_back(std::move(option));
+    }
+  }
+
+  std::string part_;
+  fs::path home_;
+  Plugin plugin_;
+  std::set<fs::path> visited_;
+};
+
+}  // namespace
+
+Plugin read_plugin(const fs::path& file, const std::string& part, const fs::path& home) {
+  return PluginReader(part, home).read(file);
+}
+
+}  // namespace pimgc

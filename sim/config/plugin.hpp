@@ -1,0 +1,30 @@
+// A collector or a workload: one file of device code that describes itself in a comment,
+// `/* pimgc { ... } */`. It also has the facts and options of the files that it includes.
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "sim/config/option.hpp"
+
+namespace pimgc {
+
+struct Plugin {
+  std::string name;
+  std::filesystem::path file;
+  std::string summary;
+  Options options;
+
+  bool parallel = false;    ///< A collector that uses every tasklet.
+  bool nursery = false;     ///< A collector that allocates in WRAM.
+  uint32_t heap_parts = 1;  ///< Only one of this many parts of `heap.old` holds objects.
+  /// The workload options that give how many handles each mutator has; empty for none.
+  std::string handles;
+  std::string weak_handles;
+};
+
+/// `part` is "collector" or "workload", and includes are also looked for below `home`.
+Plugin read_plugin(const std::filesystem::path& file, const std::string& part,
+                   const std::filesystem::path& home);
+
+}  // namespace pimgc

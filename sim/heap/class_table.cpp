@@ -1,0 +1,44 @@
+#include "sim/heap/class_table.hpp"
+
+#include <utility>
+
+namespace pimgc {
+namespace {
+
+constexpr uint32_t kEntryBytes = sizeof(gc::ClassEntry);
+constexpr uint32_t kMapBytes = sizeof(gc::SlotMap);
+
+template <class T>
+void append(std::string& bytes, const T& value) {
+  bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
+}
+
+}  // namespace
+
+gc::Header ClassTable::add(ClassLayout layout) {
+  classes_.push_back(std::move(layout));
+  return address_ + static_cast<uint32_t>(classes_.size() - 1) * kEntryBytes;
+}
+
+const ClassLayout* ClassTable::find(gc::Header header) const {
+  const uint32_t offset = header - address_;
+  if (offset % kEntryBytes != 0 || offset / kEntryBytes >= classes_.size()) return nullptr;
+  return &classes_[offset / kEntryBytes];
+}
+
+std::string ClassTable::image() const {
+  std::string entries;
+  std::string maps;
+  uint32_t map_address = address_ + static_cast<uint32_t>(classes_.size()) * kEntryBytes;
+  for (const ClassLayout& layout : classes_) {
+    for (size_t i = 0; i < layout.slot_bits.size(); ++i, map_address += kMapBytes) {
+      const bool is_last = i + 1 == layout.slot_bits.size();
+      const gc::SlotMap map{layout.slot_bits[i], is_last ? 0 : map_address + kMapBytes};
+      if (i == 0) append(entries, gc::ClassEntry{layout.bytes, map_address, map});
+      append(maps, map);
+    }
+  }
+  return entries + maps;
+}
+
+}  // namespace pimgc

@@ -1,0 +1,39 @@
+// The classes of a run, as the host knows them and as it lays them out in MRAM.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "gc/abi.hpp"
+
+namespace pimgc {
+
+struct ClassLayout {
+  uint32_t bytes = 0;
+  std::vector<uint32_t> slot_bits;  ///< One word for each 32 fields, and at least one.
+
+  bool is_slot(uint32_t field) const {
+    return field / 32 < slot_bits.size() && (slot_bits[field / 32] >> field % 32 & 1) != 0;
+  }
+};
+
+class ClassTable {
+ public:
+  explicit ClassTable(uint32_t address) : address_(address) {}
+
+  /// Gives the header of the class's instances.
+  gc::Header add(ClassLayout layout);
+  /// Null if the header names no entry.
+  const ClassLayout* find(gc::Header header) const;
+
+  uint32_t address() const { return address_; }
+  /// The entries, and after them their slot maps.
+  std::string image() const;
+
+ private:
+  uint32_t address_;
+  std::vector<ClassLayout> classes_;
+};
+
+}  // namespace pimgc

@@ -1,0 +1,126 @@
+#include "sim/run/result.hpp"
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include "support/text.hpp"
+
+namespace pimgc {
+namespace {
+
+constexpr int kSchema = 1;
+
+/// Present even when they are zero, so that every run of a sweep has the same columns.
+constexpr std::array kPhases = {"mutator", "minor", "major", "host"};
+constexpr std::array kCauses = {"object_copy",    "object_scan", "slot_update", "layout",
+                                "remembered_set", "work_stack",  "forwarding",  "mark",
+                                "roots",          "heap_walk",   "allocation",  "mutator"};
+
+using DmaByCause = std::map<std::string, dpu::DmaCounts>;
+
+Json to_json(const dpu::DmaCounts& counts) {
+  return {{"reads", counts.reads}, {"writes", counts.writes}, {"bytes", counts.bytes}};
+}
+
+Json to_json(const DmaByCause& by_cause) {
+  Json json = Json::object();
+  for (const auto& [cause, counts] : by_cause) json[cause] = to_json(counts);
+  return json;
+}
+
+Json total_of(const DmaByCause& by_cause) {
+  dpu::DmaCounts total;
+  for (const auto& [cause, counts] : by_cause) total += counts;
+  return to_json(total);
+}
+
+Json with_every_cause(const Json& by_cause) {
+  Json json;
+  for (const char* cause : kCauses) json[cause] = to_json(dpu::DmaCounts());
+  json.update(by_cause);
+  return json;
+}
+
+/// Nearest-rank percentiles, so that each is a pause that happened.
+Json describe_pauses(std::vector<dpu::Cycles> pauses) {
+  std::ranges::sort(pauses);
+  const auto percentile = [&](size_t percent) {
+    return pauses.empty() ? 0 : pauses[(pauses.size() * percent + 99) / 100 - 1];
+  };
+  return {{"count", pauses.size()},
+          {"p50", percentile(50)},
+          {"p95", percentile(95)},
+          {"p99", percentile(99)},
+          {"max", percentile(100)}};
+}
+
+}  // namespace
+
+std::string_view version() { return PIMGC_VERSION; }
+
+Ending Ending::of(const dpu::Stop& stop) {
+  if (stop.reason == dpu::Stop::Reason::AllStopped) return {};
+  return {stop.reason == dpu::Stop::Reason::Fault ? "fault" : "deadlock", stop.message};
+}
+
+Json program_result(const dpu::Dpu& dpu, const Ending& ending, const Json& config,
+                    std::string_view elf) {
+  const dpu::Program& program = dpu.program();
+  const dpu::SlotCycles& slots = dpu.counters().slots;
+  DmaByCause by_cause;
+  for (const std::vector<dpu::DmaCounts>& of_tasklet : dpu.counters().dma) {
+    for (size_t cause = 0; cause < of_tasklet.size(); ++cause) {
+      if (of_tasklet[cause].bytes > 0) by_cause[dpu.dma_causes()[cause]] += of_tasklet[cause];
+    }
+  }
+
+  Json result = {{"schema", kSchema}, {"status", ending.status}};
+  if (!ending.error.empty()) result["error"] = ending.error;
+  result["config"] = config;
+  result["provenance"] = {
+      {"version", version()}, {"compiler", program.compiler}, {"kernel_hash", content_hash(elf)}};
+  result["seconds"] = dpu.machine().seconds(dpu.now());
+  result["instructions"] = slots.instructions();
+  result["cycles"]["total"] = dpu.now();
+  result["cycles"]["by_state"] = {{"issue", slots.issue},
+                                  {"spin", slots.spin},
+                                  {"replay", slots.replay},
+                                  {"idle_dma", slots.idle_dma},
+                                  {"idle_revolver", slots.idle_revolver},
+                                  {"host", slots.host}};
+  result["dma"] = {{"total", total_of(by_cause)}, {"by_cause", to_json(by_cause)}};
+  result["footprint"] = {
+      {"iram_bytes", program.code.size() * isa::kInstructionBytes},
+      {"wram_bytes", program.end_of(dpu::Space::Wram)},
+      {"mram_bytes", std::max(program.end_of(dpu::Space::Mram), dpu.mram().high_water())}};
+  result["events"] = dpu.events();
+  return result;
+}
+
+void add_phases(Json& result, const PhaseLog& phases) {
+  const auto add = [&](const std::string& phase, const PhaseTotals& totals) {
+    dpu::Cycles cycles = 0;
+    Json steps = Json::object();
+    for (const auto& [step, spent] : totals.cycles) {
+      steps[step] = spent;
+      cycles += spent;
+    }
+    result["cycles"]["by_phase"][phase] = cycles;
+    result["cycles"]["by_step"][phase] = steps;
+    result["dma"]["by_phase"][phase] = total_of(totals.dma);
+    result["dma"]["by_phase_and_cause"][phase] = with_every_cause(to_json(totals.dma));
+  };
+  for (const char* phase : kPhases) add(phase, {});
+  for (const auto& [phase, totals] : phases.totals()) add(phase, totals);
+  result["dma"]["by_cause"] = with_every_cause(result["dma"]["by_cause"]);
+  result["pauses"] = describe_pauses(phases.pauses());
+}
+
+void add_host_time(Json& result, std::chrono::steady_clock::time_point start) {
+  const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
+  const double speed = result["instructions"].get<double>() / elapsed.count();
+  result["host"] = {{"seconds", elapsed.count()}, {"instructions_per_second", speed}};
+}
+
+}  // namespace pimgc

@@ -1,0 +1,33 @@
+// The parts of a result. docs/results.md says what each key means.
+#pragma once
+
+#include <chrono>
+#include <string>
+#include <string_view>
+
+#include "models/dpu/dpu.hpp"
+#include "sim/config/json.hpp"
+#include "sim/run/monitor.hpp"
+
+namespace pimgc {
+
+/// How a run ended: "ok", "out_of_memory", "fault", "deadlock" or "verify_failed".
+struct Ending {
+  std::string status = "ok";
+  std::string error;
+
+  static Ending of(const dpu::Stop& stop);
+};
+
+/// The keys that need no heap. `elf` is the program's file.
+Json program_result(const dpu::Dpu& dpu, const Ending& ending, const Json& config,
+                    std::string_view elf);
+
+void add_phases(Json& result, const PhaseLog& phases);
+
+/// The simulator's own speed, from the time that the run began.
+void add_host_time(Json& result, std::chrono::steady_clock::time_point start);
+
+std::string_view version();
+
+}  // namespace pimgc

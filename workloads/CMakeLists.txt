@@ -1,0 +1,2 @@
+# The mutators are device code, which `sim` compiles on demand.
+pimgc_library(workloads pimgc::support ZLIB::ZLIB)

@@ -1,0 +1,17 @@
+// The host has laid the dump out in MRAM, with its roots in the handle table.
+/* pimgc {
+  "summary": "One full collection of a heap dump",
+  "options": {"file": {"path": true, "doc": "An HPROF file, plain or gzipped"}}
+} */
+#pragma once
+
+#include "gc/runtime/mutator.hpp"
+
+namespace workload {
+
+inline uint32_t run(uint32_t mutator) {
+  if (mutator == 0) gc::collect();
+  return 0;
+}
+
+}  // namespace workload
