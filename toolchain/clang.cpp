@@ -79,11 +79,14 @@ fs::path find_clang() {
 std::vector<std::string> target_arguments(bool is_cxx) {
   // t0 and t1 are the temporaries to give up, since clang passes arguments in the others.
   // Without the integrated assembler, clang passes DPU inline assembly through unread.
+  // clang 19 miscompiles a product with a hoisted constant (llvm-project pull request 150464), and
+  // the DPU's wide immediates gain nothing from hoisting.
   std::vector<std::string> arguments = split(
       "--target=riscv32-unknown-elf -march=rv32im_zba_zbb -mabi=ilp32 -mcmodel=medlow -mno-relax "
       "-ffixed-x5 -ffixed-x6 -ffixed-x24 -ffixed-x25 -ffixed-x26 -ffixed-x27 "
       "-ffreestanding -nostdlibinc -Xclang -no-integrated-as -fno-pic -fomit-frame-pointer "
-      "-fno-stack-protector -fno-unwind-tables -Os -D__DPU__",
+      "-Xclang -fsanitize=integer-divide-by-zero -Xclang -fsanitize-minimal-runtime "
+      "-fno-stack-protector -fno-unwind-tables -mllvm -disable-constant-hoisting -Os -D__DPU__",
       ' ');
   constexpr std::string_view kCxx =
       "-xc++ -std=c++20 -fno-exceptions -fno-rtti -fno-threadsafe-statics "

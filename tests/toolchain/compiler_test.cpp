@@ -115,7 +115,9 @@ TEST_CASE("a stack overflow and a division by zero fault in the function that ma
                  .stop.message,
              has("stack overflow") && has("tasklet 0 in deep"));
   CHECK_THAT(run_c("volatile int n; int main(void) { return 7000 / n; }").stop.message,
-             has("division by zero"));
+             has("division by zero") && has("tasklet 0 in main"));
+  CHECK_THAT(run_c("volatile long long n; int main(void) { return 7000 % n; }").stop.message,
+             has("division by zero") && has("tasklet 0 in main"));
 }
 
 TEST_CASE("what cannot be compiled is refused with its cause") {

@@ -57,11 +57,12 @@ std::string multiply_high(bool first_is_signed, bool second_is_signed) {
 }
 
 /// r0 by r1, called through r4: the quotient in r0 and the remainder in r1. It jumps into the
-/// unrolled steps at the quotient's highest possible bit.
+/// unrolled steps at the quotient's highest possible bit. RV32's division never traps, so clang
+/// may run one ahead of the test that guards it: a zero divisor must only return.
 std::string divide_unsigned() {
   std::string text = R"(
     move r2, r1, nz, .+2
-    fault 2
+    jump r4
     clz r3, r2
     clz r1, r0
     sub r3, r1, r3
@@ -101,8 +102,6 @@ void add_instruction_helpers(Routines& routines) {
 void add_wide_division(Routines& routines) {
   // r1:r0 by r3:r2, called through r13: the quotient in r1:r0 and the remainder in r5:r4.
   routines["__pimgc_divide64"] = R"(
-    or zero, r2, r3, nz, .+2
-    fault 2
     move.u d4, 0
     move r6, 64
   .Lpimgc_next_bit:

@@ -41,6 +41,8 @@ const Names kBranches = {{"beq", "z"},    {"bne", "nz"},   {"blt", "lts"},  {"bg
 const Names kExtrema = {{"min", "les"}, {"max", "ges"}, {"minu", "leu"}, {"maxu", "geu"}};
 constexpr std::array<std::string_view, 8> kHelpers = {"mul", "mulh", "mulhu", "mulhsu",
                                                       "div", "divu", "rem",   "remu"};
+/// What clang's check before each division calls.
+constexpr std::string_view kDivisionByZero = "__ubsan_handle_divrem_overflow_minimal_abort";
 
 std::optional<uint8_t> find_register(std::string_view name) {
   if (std::ranges::count(kUnmappedRegisters, name) > 0) {
@@ -183,6 +185,8 @@ class Selector {
       compute("sub", isa::kZero, {reg(0), other}, *condition, in_.operands.back());
     } else if (name == "j") {
       body_.push_back({.kind = Kind::Jump, .name = "jump", .target = in_.operands.at(0)});
+    } else if (name == "call" && constant(0).symbol == kDivisionByZero) {
+      body_.push_back(Statement::opaque("fault 2"));
     } else if ((name == "call" || name == "jalr") && in_.operands.size() == 1) {
       const Value callee = name == "call" ? constant(0) : reg(0);
       body_.push_back({Kind::Call, "call", isa::kReturnAddress, {callee}});

@@ -49,11 +49,23 @@ void bits(u32 a) {
 #endif
 }
 
+/// clang 19 loses the low word of this product if it may hoist the constant.
+[[gnu::noinline]] u64 scale(u32 n, u64 sum) { return sum + n * 0x1fffffffe000ULL + 0x1fffffffe000; }
+
+/// clang moves the first division out of the loop, and so ahead of its guard.
+[[gnu::noinline]] void divide_if_large(u32 rounds, u32 a, int b) {
+  for (; rounds != 0; --rounds) {
+    if (b > 127) answer(a / (b > 1023 ? 3 : 1023 / b));
+  }
+}
+
 }  // namespace
 
 void compute() {
   for (const u64 a : kValues) {
     bits(opaque(static_cast<u32>(a)));
+    answer64(scale(opaque(static_cast<u32>(a)), opaque(a)));
+    divide_if_large(opaque(3), opaque(static_cast<u32>(a)), opaque(0));
     for (const u64 b : kValues) {
       narrow(opaque(static_cast<u32>(a)), opaque(static_cast<u32>(b)));
       wide(opaque(a), opaque(b));
