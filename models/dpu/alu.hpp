@@ -17,6 +17,7 @@ struct Outcome {
   bool overflow = false;
 };
 
+constexpr bool sets_zero(isa::Op op) { return op <= isa::Op::Mul; }
 constexpr bool sets_carry(isa::Op op) { return op <= isa::Op::Rsubc; }
 
 constexpr uint32_t extend_byte(uint32_t value, isa::Byte byte) {
@@ -34,8 +35,8 @@ constexpr uint32_t compare_bytes(uint32_t a, uint32_t b) {
 }
 
 /// The operations from Add to Mul. A subtraction adds the complement, so carry means no borrow.
-[[gnu::always_inline]] constexpr Outcome compute(const isa::Instruction& instruction, uint32_t a,
-                                                 uint32_t b, bool carry_in) {
+[[gnu::always_inline]] constexpr Outcome compute(isa::Op op, const isa::Instruction& instruction,
+                                                 uint32_t a, uint32_t b, bool carry_in) {
   using enum isa::Op;
   const auto plain = [&](uint32_t result) { return Outcome{result, a, b}; };
   const auto sum = [&](uint32_t x, uint32_t y, bool carry) {
@@ -45,7 +46,7 @@ constexpr uint32_t compare_bytes(uint32_t a, uint32_t b) {
   };
   const int count = static_cast<int>(b & 31);
   const int shift = instruction.immediate;
-  switch (instruction.op) {
+  switch (op) {
     case Add: return sum(a, b, false);
     case Addc: return sum(a, b, carry_in);
     case Sub: return sum(a, ~b, true);

@@ -53,4 +53,16 @@ void Core::load(Program loaded) {
   for (std::vector<DmaCounts>& by_cause : counters.dma) by_cause.resize(dma_causes.size());
 }
 
+void Core::start() {
+  // Only a launch that failed leaves tasklets running.
+  for (Tasklet& tasklet : tasklets) tasklet.running = false;
+  queue = {};
+
+  Tasklet& first = tasklets[0];
+  first.pc = 0;
+  first.running = true;
+  first.ready_at = now;
+  queue.push(first);
+}
+
 }  // namespace pimgc::dpu

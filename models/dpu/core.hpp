@@ -3,10 +3,10 @@
 
 #include <array>
 #include <bit>
-#include <bitset>
 #include <optional>
 #include <stdexcept>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "models/dpu/counters.hpp"
@@ -40,11 +40,22 @@ class Fault : public std::runtime_error {
   uint32_t pc;
 };
 
+/// 0 or 1. Each has a word, so that the fast engine can watch it as it watches WRAM.
+using Lock = uint64_t;
+using Locks = std::array<Lock, kMaxLockBits>;
+
+/// Gives whether the lock was set.
+inline bool exchange_lock(Lock& lock, bool value) {
+  return std::exchange(lock, value ? 1 : 0) != 0;
+}
+
 struct Core {
   explicit Core(const Machine& description);
 
   /// Replaces IRAM and writes the program's segments. Other memory keeps its contents.
   void load(Program loaded);
+  /// Leaves only tasklet 0 running, at instruction 0.
+  void start();
 
   Machine machine;
   Program program;
@@ -54,7 +65,7 @@ struct Core {
 
   Memory wram;
   Memory mram;
-  std::bitset<kMaxLockBits> locks;
+  Locks locks{};
   std::array<Tasklet, kMaxTasklets> tasklets;
   RunQueue queue;
   DmaEngine dma;

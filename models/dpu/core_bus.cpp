@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "models/dpu/transfer.hpp"
 #include "models/isa/form.hpp"
 
 namespace pimgc::dpu {
@@ -29,29 +30,16 @@ void CoreBus::transfer(Direction direction, uint32_t wram_address, uint32_t mram
                        uint32_t bytes) {
   check_access(core_.wram, wram_address, bytes, kDmaAlignment);
   check_access(core_.mram, mram_address, bytes, kDmaAlignment);
-  char* buffer = core_.wram.data() + wram_address;
-  DmaCounts& counts = core_.counters.dma[tasklet_.id()][core_.iram[pc_].dma_cause];
-  if (direction == Direction::Read) {
-    std::memcpy(buffer, core_.mram.data() + mram_address, bytes);
-    ++counts.reads;
-  } else {
-    core_.mram.write(mram_address, {buffer, bytes});
-    ++counts.writes;
-  }
-  counts.bytes += bytes;
-
-  const Cycles done = core_.dma.request(slot_, direction, mram_address, bytes);
+  const Cycles done =
+      run_transfer(core_, tasklet_, slot_, {direction, wram_address, mram_address, bytes});
   tasklet_.ready_at = std::max(tasklet_.ready_at, done);
-  core_.dma_wait_until = std::max(core_.dma_wait_until, done);
 }
 
 bool CoreBus::set_lock(uint32_t bit, bool value) {
   if (bit >= core_.machine.lock_bits) {
     fail(fmt::format("lock bit {} does not exist; there are {}", bit, core_.machine.lock_bits));
   }
-  const bool was_set = core_.locks[bit];
-  core_.locks[bit] = value;
-  return was_set;
+  return exchange_lock(core_.locks[bit], value);
 }
 
 bool CoreBus::wake(uint32_t id, bool from_start) {

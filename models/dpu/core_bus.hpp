@@ -8,6 +8,11 @@
 
 namespace pimgc::dpu {
 
+inline bool is_valid_access(const Memory& memory, uint32_t address, uint32_t bytes,
+                            uint32_t alignment) {
+  return address % alignment == 0 && memory.contains(address, bytes);
+}
+
 /// The Bus of one instruction: checks each access, and applies it to the core at once.
 class CoreBus {
  public:
@@ -49,7 +54,7 @@ class CoreBus {
 
   void check_access(const Memory& memory, uint32_t address, uint32_t bytes,
                     uint32_t alignment) const {
-    if (address % alignment != 0 || !memory.contains(address, bytes)) {
+    if (!is_valid_access(memory, address, bytes, alignment)) {
       fail_access(memory, address, bytes, alignment);
     }
   }

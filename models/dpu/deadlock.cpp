@@ -52,7 +52,7 @@ class Snapshot {
   }
 
   std::vector<Tasklet> running_;
-  std::bitset<kMaxLockBits> locks_;
+  Locks locks_;
   std::string wram_;
   std::vector<Tasklet> stopped_;
 };
@@ -80,7 +80,7 @@ std::string describe_tasklets(const Core& core) {
                          core.program.describe(tasklet.pc));
   }
   for (size_t bit = 0; bit < core.locks.size(); ++bit) {
-    if (core.locks[bit]) lines += fmt::format("\n  lock {} is held", bit);
+    if (core.locks[bit] != 0) lines += fmt::format("\n  lock {} is held", bit);
   }
   return lines;
 }

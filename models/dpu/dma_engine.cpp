@@ -1,7 +1,6 @@
 #include "models/dpu/dma_engine.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 namespace pimgc::dpu {
 
@@ -16,7 +15,7 @@ Cycles DmaEngine::request(Cycles now, Direction direction, uint32_t mram_address
   const auto row_bytes = static_cast<uint32_t>(timing_.row_bytes);
   while (bytes > 0) {
     const uint32_t piece = std::min(bytes, row_bytes - mram_address % row_bytes);
-    refresh_before(now);
+    if (next_refresh_ <= std::max(now, free_at_)) refresh_before(now);
     free_at_ = std::max(now, free_at_) + setup + transfer_cycles(piece);
     mram_address += piece;
     bytes -= piece;
@@ -25,7 +24,10 @@ Cycles DmaEngine::request(Cycles now, Direction direction, uint32_t mram_address
 }
 
 Cycles DmaEngine::transfer_cycles(uint32_t bytes) const {
-  return static_cast<Cycles>(std::ceil(timing_.cycles_per_byte * bytes));
+  // Rounds up. Without SSE4, std::ceil is a call that takes longer than the rest of a request.
+  const double exact = timing_.cycles_per_byte * bytes;
+  const auto whole = static_cast<int64_t>(exact);
+  return whole + (static_cast<double>(whole) < exact ? 1 : 0);
 }
 
 /// Runs the refreshes that fall due before the next piece can start.

@@ -5,6 +5,7 @@
 
 #include "models/dpu/core.hpp"
 #include "models/dpu/deadlock.hpp"
+#include "models/dpu/fast/engine.hpp"
 #include "models/dpu/parameters.hpp"
 #include "models/dpu/reference_engine.hpp"
 #include "support/error.hpp"
@@ -32,19 +33,12 @@ void Dpu::load(Program program) {
   std::map<std::string, uint64_t> so_far = events();
   core_->load(std::move(program));
   events_of_earlier_programs_ = std::move(so_far);
+  if (machine().engine == Engine::Fast) fast_engine_ = std::make_unique<fast::Engine>(*core_);
 }
 
 Stop Dpu::launch(Observer& observer) {
   if (core_->iram.empty()) throw InputError("the program has no instructions");
-  // Only a launch that failed leaves tasklets running.
-  for (Tasklet& tasklet : core_->tasklets) tasklet.running = false;
-  core_->queue = {};
-
-  Tasklet& first = core_->tasklets[0];
-  first.pc = 0;
-  first.running = true;
-  first.ready_at = core_->now;
-  core_->queue.push(first);
+  core_->start();
   try {
     return run(observer);
   } catch (const Fault& fault) {
@@ -61,7 +55,12 @@ Stop Dpu::launch() {
 Stop Dpu::run(Observer& observer) {
   const Cycles limit = machine().max_cycles;
   for (uint64_t check = 1;; ++check) {
-    run_reference(*core_, observer, std::min(now() + kCyclesBetweenChecks, limit));
+    const Cycles deadline = std::min(now() + kCyclesBetweenChecks, limit);
+    if (fast_engine_) {
+      fast_engine_->run(observer, deadline);
+    } else {
+      run_reference(*core_, observer, deadline);
+    }
     if (repeats_for_ever(*core_, observer, search_length(check))) {
       return {Stop::Reason::Deadlock, "no tasklet can make progress" + describe_tasklets()};
     }

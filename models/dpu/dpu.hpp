@@ -15,6 +15,9 @@
 namespace pimgc::dpu {
 
 struct Core;
+namespace fast {
+class Engine;
+}
 
 /// How a launch ended.
 struct Stop {
@@ -62,6 +65,7 @@ class Dpu {
   Stop run(Observer& observer);
 
   std::unique_ptr<Core> core_;
+  std::unique_ptr<fast::Engine> fast_engine_;  ///< Null if the machine asks for the reference.
   std::map<std::string, uint64_t> events_of_earlier_programs_;
 };
 

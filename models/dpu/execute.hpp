@@ -30,41 +30,53 @@ constexpr T in_byte_order(T value, bool big_endian) {
   return static_cast<T>(__builtin_bswap64(value) >> (64 - 8 * sizeof(T)));
 }
 
-/// Runs the instruction and moves the tasklet's pc on. True if the instruction only found that
-/// it must wait: its lock was taken, or the tasklet to resume had not stopped yet.
-[[gnu::always_inline]] inline bool execute(const isa::Instruction& instruction, Tasklet& tasklet,
-                                           Bus auto& bus) {
+/// What an instruction is about to do to its own tasklet.
+struct Effect {
+  uint32_t first = 0;   ///< For `rc`.
+  uint32_t second = 0;  ///< For the register after it, if the destination is a pair.
+  uint32_t target = 0;
+  bool jumps = false;
+  bool zero = false;
+  bool carry = false;
+  /// It only found that it must wait: its lock was taken, or the tasklet to resume had not stopped.
+  bool waited = false;
+};
+
+/// Runs the instruction at `pc` on the bus, but leaves the tasklet as it is. `shape` repeats the
+/// instruction's fields that choose among meanings, so that an engine can make them constants.
+[[gnu::always_inline]] inline Effect evaluate(const auto& shape,
+                                              const isa::Instruction& instruction, uint32_t pc,
+                                              const Tasklet& tasklet, Bus auto& bus) {
   using enum isa::Op;
-  auto& registers = tasklet.registers;
+  const auto& registers = tasklet.registers;
   const uint32_t a = registers[instruction.ra];
   const auto immediate = static_cast<uint32_t>(instruction.immediate);
   uint32_t b = immediate;
-  if (instruction.source == isa::Source::Register) b = registers[instruction.rb];
-  if (instruction.source == isa::Source::ImmediateOrId) b |= tasklet.id();
+  if (shape.source == isa::Source::Register) b = registers[instruction.rb];
+  if (shape.source == isa::Source::ImmediateOrId) b |= tasklet.id();
 
   const auto pair_b = [&] {
     return Pair{registers[instruction.rb], registers[instruction.rb + 1]};
   };
   const auto load = [&]<class T>(T /*type*/) {
-    return in_byte_order(bus.template load<T>(a + instruction.offset), instruction.big_endian);
+    return in_byte_order(bus.template load<T>(a + instruction.offset), shape.big_endian);
   };
   const auto store = [&](auto value) {
-    bus.store(a + instruction.offset, in_byte_order(value, instruction.big_endian));
+    bus.store(a + instruction.offset, in_byte_order(value, shape.big_endian));
   };
   const auto transfer = [&](Direction direction) {
     bus.transfer(direction, a & 0xff'ffff, b, 8 * (1 + ((immediate + (a >> 24)) & 0xff)));
   };
 
-  const bool was_zero = tasklet.zero_flag;
+  Effect effect;
   Outcome outcome{0, a, b};
   uint32_t low = 0;  // For a pair, the outcome's result is the high word.
   const auto yield = [&](Pair pair) {
     outcome.result = pair.high;
     low = pair.low;
   };
-  uint32_t next = tasklet.pc + 1;
 
-  switch (instruction.op) {
+  switch (shape.op) {
     case MulStep: yield(multiply_step(pair_b(), a << immediate)); break;
     case DivStep: yield(divide_step(pair_b(), a << immediate)); break;
     case Movd: yield(pair_b()); break;
@@ -84,7 +96,7 @@ constexpr T in_byte_order(T value, bool big_endian) {
     case Sh: store(static_cast<uint16_t>(b)); break;
     case Sw: store(b); break;
     case Sd:
-      store(instruction.source == isa::Source::Pair
+      store(shape.source == isa::Source::Pair
                 ? uint64_t{pair_b().high} << 32 | pair_b().low
                 : static_cast<uint64_t>(int64_t{static_cast<int32_t>(b)}));
       break;
@@ -92,8 +104,9 @@ constexpr T in_byte_order(T value, bool big_endian) {
     case Sdma: transfer(Direction::Write); break;
 
     case Call:
-      outcome.result = next;
-      next = a + b;
+      outcome.result = pc + 1;
+      effect.jumps = true;
+      effect.target = a + b;
       break;
     case Acquire: outcome.result = bus.set_lock(a + b, true); break;
     case Release: outcome.result = bus.set_lock(a + b, false); break;
@@ -108,31 +121,50 @@ constexpr T in_byte_order(T value, bool big_endian) {
     case Illegal: bus.refuse(instruction); break;
 
     default:
-      outcome = compute(instruction, a, b, tasklet.carry_flag);
-      tasklet.zero_flag = outcome.result == 0;
-      if (sets_carry(instruction.op)) tasklet.carry_flag = outcome.carry;
+      outcome = compute(shape.op, instruction, a, b, tasklet.carry_flag);
+      effect.zero = outcome.result == 0;
+      effect.carry = outcome.carry;
   }
+
+  effect.waited = (shape.op == Acquire || shape.op == Resume) && outcome.result != 0;
 
   uint32_t result = outcome.result;
-  if (instruction.suffix != isa::Suffix::Plain) {
-    const bool met = holds(instruction.condition, outcome, was_zero);
-    if (instruction.suffix == isa::Suffix::Set) result = met ? 1 : 0;
-    if (instruction.suffix == isa::Suffix::Jump && met) next = instruction.target;
+  if (shape.suffix != isa::Suffix::Plain) {
+    const bool met = holds(shape.condition, outcome, tasklet.zero_flag);
+    if (shape.suffix == isa::Suffix::Set) {
+      result = met ? 1 : 0;
+    } else {
+      effect.jumps = met;
+      effect.target = instruction.target;
+    }
   }
-  tasklet.pc = next;
 
-  const auto write_pair = [&](Pair pair) {
-    registers[instruction.rc] = pair.high;
-    registers[instruction.rc + 1] = pair.low;
-  };
-  switch (instruction.destination) {
-    case isa::Destination::None: break;
-    case isa::Destination::Register: registers[instruction.rc] = result; break;
-    case isa::Destination::Signed: write_pair({result >> 31 != 0 ? ~0U : 0U, result}); break;
-    case isa::Destination::Unsigned: write_pair({0, result}); break;
-    case isa::Destination::Pair: write_pair({result, low}); break;
-  }
-  return (instruction.op == Acquire || instruction.op == Resume) && outcome.result != 0;
+  const bool extends = shape.destination == isa::Destination::Signed ||
+                       shape.destination == isa::Destination::Unsigned;
+  const bool negative = shape.destination == isa::Destination::Signed && result >> 31 != 0;
+  const uint32_t extension = negative ? ~0U : 0U;
+  effect.first = extends ? extension : result;
+  effect.second = extends ? result : low;
+  return effect;
+}
+
+/// Writes the effect to the tasklet's registers and flags.
+[[gnu::always_inline]] inline void commit(const auto& shape, const isa::Instruction& instruction,
+                                          const Effect& effect, Tasklet& tasklet) {
+  const uint32_t rc = instruction.rc;
+  if (sets_zero(shape.op)) tasklet.zero_flag = effect.zero;
+  if (sets_carry(shape.op)) tasklet.carry_flag = effect.carry;
+  if (shape.destination == isa::Destination::None) return;
+  tasklet.registers[rc] = effect.first;
+  if (shape.destination != isa::Destination::Register) tasklet.registers[rc + 1] = effect.second;
+}
+
+/// Runs the instruction and moves the tasklet's pc on. True if it only waited.
+inline bool execute(const isa::Instruction& instruction, Tasklet& tasklet, Bus auto& bus) {
+  const Effect effect = evaluate(instruction, instruction, tasklet.pc, tasklet, bus);
+  commit(instruction, instruction, effect, tasklet);
+  tasklet.pc = effect.jumps ? effect.target : tasklet.pc + 1;
+  return effect.waited;
 }
 
 }  // namespace pimgc::dpu

@@ -11,7 +11,7 @@ inline constexpr uint32_t kMaxTasklets = 24;
 inline constexpr uint32_t kMaxLockBits = 256;
 inline constexpr uint32_t kDmaAlignment = 8;
 
-enum class Engine : uint8_t { Reference };
+enum class Engine : uint8_t { Fast, Reference };
 enum class DmaModel : uint8_t { Overlapped, Serial };
 
 struct PipelineTiming {
@@ -36,7 +36,7 @@ struct DmaTiming {
 };
 
 struct Machine {
-  Engine engine = Engine::Reference;
+  Engine engine = Engine::Fast;
   double clock_mhz = 350;
   uint64_t tasklets = kMaxTasklets;
   uint64_t iram_instructions = 4096;

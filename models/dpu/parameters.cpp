@@ -28,7 +28,8 @@ std::vector<Parameter> parameters_of(Machine& machine) {
   PipelineTiming& pipeline = machine.pipeline;
   DmaTiming& dma = machine.dma;
   return {
-      {"engine", choice(machine.engine, {"reference"}), Simulator, "How the DPU is simulated"},
+      {"engine", choice(machine.engine, {"fast", "reference"}), Simulator,
+       "How the DPU is simulated; the results are the same"},
       {"max_cycles", Count{&machine.max_cycles, 1, uint64_t{1} << 53}, Simulator,
        "A run that lasts longer ends as a fault"},
       {"clock_mhz", Real{&machine.clock_mhz, 1, 100'000}, Published, "Clock frequency"},

@@ -1,0 +1,115 @@
+// Both engines run the same random programs on random machines, and must agree on everything.
+#include "models/dpu/fast/engine.hpp"
+#include "models/dpu/reference_engine.hpp"
+#include "tests/helpers/random_assembly.hpp"
+#include "tests/helpers/test.hpp"
+#include "toolchain/assembler/assembler.hpp"
+
+namespace pimgc::test {
+namespace {
+
+struct State {
+  explicit State(const dpu::Core& core)
+      : now(core.now),
+        counters(core.counters),
+        tasklets(core.tasklets),
+        locks(core.locks),
+        wram(core.wram.read(0, core.wram.size())),
+        mram(core.mram.read(0, core.mram.size())) {
+    for (uint32_t position = 0; position < core.queue.size(); ++position) {
+      queue.push_back(core.queue[position].id());
+    }
+  }
+
+  /// Empty if there is none.
+  std::string first_difference(const State& other) const {
+    if (now != other.now) return fmt::format("cycle {} or {}", now, other.now);
+    if (counters.slots != other.counters.slots) return "slots";
+    if (counters != other.counters) return "counters";
+    if (tasklets != other.tasklets) return "tasklets";
+    if (queue != other.queue) return "queue";
+    if (locks != other.locks) return "locks";
+    if (wram != other.wram) return "WRAM";
+    return mram != other.mram ? "MRAM" : "";
+  }
+
+  dpu::Cycles now;
+  dpu::Counters counters;
+  std::array<dpu::Tasklet, dpu::kMaxTasklets> tasklets;
+  std::vector<uint32_t> queue;
+  dpu::Locks locks;
+  std::string wram;
+  std::string mram;
+};
+
+/// A core that records its state at each mark, and at the end of each run.
+struct RecordedCore : dpu::Observer {
+  RecordedCore(const dpu::Machine& machine, const dpu::Program& program) : core(machine) {
+    core.load(program);
+  }
+
+  void on_mark(uint32_t tasklet, const dpu::Mark& mark) override {
+    events += fmt::format("tasklet {} passes {}; ", tasklet, mark.pc);
+    states.emplace_back(core);
+  }
+
+  /// False after a fault.
+  bool record(const std::function<void()>& run) {
+    events.clear();
+    states.clear();
+    bool survived = true;
+    try {
+      run();
+    } catch (const dpu::Fault& fault) {
+      events += fmt::format("tasklet {} at {}: {}", fault.tasklet, fault.pc, fault.what());
+      survived = false;
+    }
+    states.emplace_back(core);
+    return survived;
+  }
+
+  dpu::Core core;
+  std::string events;
+  std::vector<State> states;
+};
+
+void compare_engines(uint64_t seed) {
+  Dice dice(seed);
+  const dpu::Machine machine = random_machine(dice);
+  const std::string source = random_assembly(dice);
+  INFO("seed " << seed << ":\n" << source);
+  const dpu::Program program = toolchain::assemble(source, {.machine = machine});
+
+  RecordedCore reference(machine, program);
+  RecordedCore fast(machine, program);
+  dpu::fast::Engine engine(fast.core);
+  bool is_running = false;
+  for (int slice = 0; slice < 12; ++slice) {
+    if (!is_running) {
+      reference.core.start();
+      fast.core.start();
+    }
+    const dpu::Cycles deadline = reference.core.now + dice.below(dice.pick({20, 1000, 20'000}));
+    is_running = reference.record([&] { run_reference(reference.core, reference, deadline); }) &&
+                 !reference.core.queue.empty();
+    fast.record([&] { engine.run(fast, deadline); });
+
+    REQUIRE(fast.events == reference.events);
+    for (size_t i = 0; i < reference.states.size(); ++i) {
+      const std::string difference = fast.states[i].first_difference(reference.states[i]);
+      if (!difference.empty()) FAIL("by cycle " << reference.states[i].now << ": " << difference);
+    }
+  }
+}
+
+}  // namespace
+
+TEST_CASE("the engines agree on random programs at every mark, deadline and fault") {
+  for (uint64_t seed = 0; seed < 600; ++seed) compare_engines(seed);
+}
+
+TEST_CASE("the engines agree on many more random programs", "[.soak]") {
+  for (uint64_t seed = 600; seed < 30'000; ++seed) compare_engines(seed);
+}
+
+}  // namespace pimgc::test
