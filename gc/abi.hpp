@@ -59,37 +59,62 @@ struct Extent {
   uint32_t end;
 };
 
-/// `gc_heap`: where the objects are, whenever a collection begins or ends.
-struct Heap {
-  Extent young;
-  Extent old;
+struct Region {
+  uint32_t start;
+  uint32_t end;
 };
 
-/// An array of references in MRAM.
+/// `gc_heaps` has one, or one for each actor where heaps are private. It says where the objects
+/// are whenever a collection begins or ends, and the host carries it from kernel to kernel.
+struct alignas(8) Heap {
+  Extent young;
+  Extent old;   ///< At first, the lowest of the collector's `heap_parts` equal parts of `room`.
+  Region room;  ///< This heap's share of `heap.old`.
+};
+
+/// An array of words in MRAM.
 struct Table {
   uint32_t address;
   uint32_t count;
+};
+
+/// Where a kernel's WRAM lies in MRAM while an overlay runs, and two variables within it.
+struct SavedKernel {
+  uint32_t image;
+  uint32_t heap;
+  uint32_t shadow_stacks;
 };
 
 /// `gc_launch`: written by the host.
 struct Launch {
   uint32_t seed;
   uint32_t young_bytes;
-  Extent old;            ///< All of `heap.old`. The host may have put objects there.
   uint32_t class_shift;  ///< From a cached class's address to its address in the class table.
   Table handles;
   Table weak_handles;
-  Table spill;  ///< The bottom of the work stack.
+  Table scratch;  ///< The first actor's; the others' follow.
+  Table spill;    ///< The bottom of the work stack.
+  SavedKernel saved;
+  uint32_t resumes;  ///< Not 0 if the kernel is to go on from `saved`.
 };
 
 /// `gc_outcome`: read by the host.
 struct Outcome {
-  enum class Failure : uint32_t { None, HeapFull, WorkStackFull };  // NOLINT(performance-enum-size)
+  // NOLINTNEXTLINE(performance-enum-size): the host reads words.
+  enum class Failure : uint32_t { None, HeapFull, WorkStackFull, ScratchFull, TableFull };
 
   uint32_t finished_mutators;
   uint32_t checksum;
+  uint32_t wants_overlay;
   Failure failure;
   uint32_t wanted_bytes;
+};
+
+/// `gc_deliveries` has one for each actor: the message that it is copying.
+struct Delivery {
+  uint32_t sender;
+  Ref original;
+  Ref copy;
 };
 
 }  // namespace gc

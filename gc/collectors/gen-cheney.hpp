@@ -12,13 +12,14 @@ inline void copy_breadth_first(uint32_t worker) {
   const auto visit = [](auto slot) {
     const Ref young = slot.load();
     const Traced traced = nursery::trace_object(young);
-    if (traced.first) nursery::promote(young, heap.old.top - traced.ref);
+    if (traced.first) nursery::promote(young, heap().old.top - traced.ref);
     if (traced.moved) slot.store(traced.ref);
   };
 
-  const Ref first_copy = heap.old.top;
+  const Ref first_copy = heap().old.top;
   nursery::scan_roots(worker, visit);
-  scan_copies(first_copy, visit);
+  step<"scan">();
+  scan_copies(first_copy, heap().old, visit);
 }
 
 using Collector = Generational<copy_breadth_first>;

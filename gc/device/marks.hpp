@@ -12,8 +12,9 @@ struct Name {
   template <uint32_t kSize>
   consteval Name(const char (&text)[kSize]) {  // NOLINT(google-explicit-constructor)
     static_assert(kSize - 1 <= kMaxLength, "a name has at most 24 letters");
-    for (uint32_t i = 0; i + 1 < kSize; ++i)
+    for (uint32_t i = 0; i + 1 < kSize; ++i) {
       words[i / 4] |= uint32_t{static_cast<uint8_t>(text[i])} << i % 4 * 8;
+    }
   }
 
   constexpr bool operator==(const Name&) const = default;
@@ -45,6 +46,12 @@ template <Name kPhase>
   asm volatile(".mark phase, " GC_NAME_TEXT : : GC_NAME_OPERANDS(kPhase) : "memory");
 }
 
+/// Tells the host's monitor of a moment that it knows by name.
+template <Name kMoment>
+[[gnu::always_inline]] inline void announce() {
+  asm volatile(".mark moment, " GC_NAME_TEXT : : GC_NAME_OPERANDS(kMoment) : "memory");
+}
+
 /// Spans one collection, "minor" or "major". The verifier checks the heap at both ends, and a
 /// major one must leave no garbage.
 template <Name kKind>
@@ -55,7 +62,7 @@ class Collection {
   [[gnu::always_inline]] Collection() {
     asm volatile(".mark collection, " GC_NAME_TEXT : : GC_NAME_OPERANDS(kKind) : "memory");
   }
-  [[gnu::always_inline]] ~Collection() { asm volatile(".mark collected" ::: "memory"); }
+  [[gnu::always_inline]] ~Collection() { announce<"collected">(); }
   Collection(const Collection&) = delete;
   Collection& operator=(const Collection&) = delete;
 };

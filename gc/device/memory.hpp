@@ -19,10 +19,29 @@ constexpr T min(T a, T b) {
   return b < a ? b : a;
 }
 
+/// A WRAM buffer that a DMA can fill.
+template <uint32_t kWords>
+struct alignas(8) Block {
+  uint32_t words[kWords];
+};
+
 /// Clears 8 bytes of WRAM with one store, where compiled code would take two.
 template <uint32_t kOffset = 0>
 [[gnu::always_inline]] inline void clear_pair(uint32_t address) {
   asm volatile("sd %0, %1, 0" : : "r"(address), "i"(kOffset) : "memory");
+}
+
+/// Copies a multiple of 8 bytes within WRAM, upwards, so also to a lower address that overlaps.
+[[gnu::always_inline]] inline void copy_pairs(uint32_t from, uint32_t to, uint32_t bytes) {
+  for (const uint32_t end = from + bytes; from != end; from += 8, to += 8) {
+    asm volatile("ld d12, %0, 0\n sd %1, 0, d12" : : "r"(from), "r"(to) : "t6", "memory");
+  }
+}
+
+/// The end of this program's variables and stacks.
+inline uint32_t end_of_program_wram() {
+  extern const char wram_end[] asm("__wram_end");
+  return address_of(wram_end);
 }
 
 namespace dma {
@@ -46,18 +65,18 @@ template <Name kCause, bool kWrites, uint32_t kLength>
 }
 
 /// A length that is not a constant rides in the top byte of the WRAM address.
-inline uint32_t with_length(const void* buffer, uint32_t bytes) {
-  return address_of(buffer) + ((bytes - 8) << 21);
+inline uint32_t with_length(uint32_t buffer, uint32_t bytes) {
+  return buffer + ((bytes - 8) << 21);
 }
 
 template <Name kCause>
 void read(uint32_t mram, void* buffer, uint32_t bytes) {
-  transfer<kCause, false, 0>(with_length(buffer, bytes), mram);
+  transfer<kCause, false, 0>(with_length(address_of(buffer), bytes), mram);
 }
 
 template <Name kCause>
 void write(uint32_t mram, const void* buffer, uint32_t bytes) {
-  transfer<kCause, true, 0>(with_length(buffer, bytes), mram);
+  transfer<kCause, true, 0>(with_length(address_of(buffer), bytes), mram);
 }
 
 template <Name kCause, class T>
@@ -72,21 +91,33 @@ void write(uint32_t mram, const T& value) {
   transfer<kCause, true, sizeof(T) / 8 - 1>(address_of(&value), mram);
 }
 
-/// Writes any amount, in as few transfers as it takes.
-template <Name kCause>
-void write_all(uint32_t mram, uint32_t buffer, uint32_t bytes) {
-  for (; bytes > kMaxBytes; bytes -= kMaxBytes, mram += kMaxBytes, buffer += kMaxBytes) {
-    transfer<kCause, true, kMaxBytes / 8 - 1>(buffer, mram);
+template <Name kCause, bool kWrites>
+[[gnu::always_inline]] inline void transfer_all(uint32_t buffer, uint32_t mram, uint32_t bytes) {
+  for (; bytes > kMaxBytes; bytes -= kMaxBytes, mram += kMaxBytes, buffer += kMaxBytes)
+      [[unlikely]] {
+    transfer<kCause, kWrites, kMaxBytes / 8 - 1>(buffer, mram);
   }
-  write<kCause>(mram, &wram(buffer), bytes);
+  transfer<kCause, kWrites, 0>(with_length(buffer, bytes), mram);
+}
+
+/// These move any amount but none, in as few transfers as it takes.
+template <Name kCause>
+[[gnu::always_inline]] inline void read_all(uint32_t mram, uint32_t buffer, uint32_t bytes) {
+  transfer_all<kCause, false>(buffer, mram, bytes);
+}
+
+template <Name kCause>
+[[gnu::always_inline]] inline void write_all(uint32_t mram, uint32_t buffer, uint32_t bytes) {
+  transfer_all<kCause, true>(buffer, mram, bytes);
+}
+
+template <Name kCause>
+void clear(uint32_t mram, uint32_t bytes) {
+  static const Block<128> zeros = {};
+  for (uint32_t done = 0; done < bytes; done += sizeof zeros) {
+    write<kCause>(mram + done, &zeros, min<uint32_t>(bytes - done, sizeof zeros));
+  }
 }
 
 }  // namespace dma
-
-/// A WRAM buffer that a DMA can fill.
-template <uint32_t kWords>
-struct alignas(8) Block {
-  uint32_t words[kWords];
-};
-
 }  // namespace gc

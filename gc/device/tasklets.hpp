@@ -6,7 +6,8 @@
 namespace gc {
 
 inline uint32_t tasklet_id() {
-  uint32_t id;
+  if constexpr (build::tasklets == 1) return 0;
+  uint32_t id = 0;
   asm("move %0, id" : "=r"(id));
   return id;
 }
@@ -27,8 +28,22 @@ inline void spin_while_equal(const volatile uint32_t& word, uint32_t value) {
                : "memory");
 }
 
-inline void spin_until_zero(const volatile uint32_t& word) {
-  asm volatile(".mark spin\n lw r13, %0, 0\n .mark spin\n jnz r13, .-1" : : "r"(&word) : "memory");
+inline void spin_until_equal(const volatile uint32_t& word, uint32_t value) {
+  asm volatile(".mark spin\n lw r13, %0, 0\n .mark spin\n jneq %z1, r13, .-1"
+               :
+               : "r"(&word), "rJ"(value)
+               : "memory");
+}
+
+/// The same, but gives up when `interrupt` is not 0.
+inline void spin_until_equal(const volatile uint32_t& word, uint32_t value,
+                             const volatile uint32_t& interrupt) {
+  asm volatile(
+      ".mark spin\n lw r13, %0, 0\n .mark spin\n jeq %1, r13, .+3\n"
+      ".mark spin\n lw r13, %2, 0\n .mark spin\n jz r13, .-3"
+      :
+      : "r"(&word), "r"(value), "r"(&interrupt)
+      : "memory");
 }
 
 /// Ends the run with a fault unless the condition holds.

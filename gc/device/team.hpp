@@ -13,25 +13,33 @@ class Team {
  public:
   using Job = void (*)(uint32_t worker);
 
+  /// Every tasklet calls this first. One cannot be woken before it has booted, so those that may
+  /// come to lead wait for the last.
+  [[gnu::always_inline]] static void assemble(bool may_lead) {
+    if constexpr (build::tasklets == 1) return;
+    if (tasklet_id() == build::tasklets - 1) booting_ = 0;
+    if (may_lead) spin_until_equal(booting_, 0);
+  }
+
   /// Runs the job on every worker, and returns when all are through.
   [[gnu::always_inline]] static void run(Job job) {
-    if constexpr (kManyWorkers) {
-      job_ = job;
-      busy_ = build::workers - 1;
-      if constexpr (kManyMutators) leader_ = tasklet_id();
-      for (uint32_t worker = build::workers - 1; worker != 0; --worker) wake(seat(worker));
-    }
+    if constexpr (kManyWorkers) announce<"team">();
+    start<build::workers>(job);
     job(0);
-    if constexpr (kManyWorkers) {
-      step<"join">();
-      spin_until_zero(busy_);
-      job_ = nullptr;
-    }
+    if constexpr (kManyWorkers) step<"join">();
+    join<build::workers>();
+  }
+
+  /// The same on every tasklet, worker or not.
+  [[gnu::always_inline]] static void run_on_all(Job job) {
+    start<build::tasklets>(job);
+    job(0);
+    join<build::tasklets>();
   }
 
   /// Parks this tasklet, does the jobs that it is woken for, and returns if woken for none.
   static void serve() {
-    for (park(); kManyWorkers && job_ != nullptr; park()) {
+    for (park(); build::tasklets > 1 && job_ != nullptr; park()) {
       job_(seat(tasklet_id()));
       const Lock<Locks::World> lock;
       --busy_;
@@ -39,6 +47,22 @@ class Team {
   }
 
  private:
+  template <uint32_t kSize>
+  [[gnu::always_inline]] static void start(Job job) {
+    if constexpr (kSize == 1) return;
+    job_ = job;
+    busy_ = kSize - 1;
+    if constexpr (kManyMutators) leader_ = tasklet_id();
+    for (uint32_t worker = kSize - 1; worker != 0; --worker) wake(seat(worker));
+  }
+
+  template <uint32_t kSize>
+  [[gnu::always_inline]] static void join() {
+    if constexpr (kSize == 1) return;
+    spin_until_equal(busy_, 0);
+    job_ = nullptr;
+  }
+
   /// From worker to tasklet and back: any mutator may lead, and changes places with tasklet 0.
   static uint32_t seat(uint32_t number) {
     if constexpr (!kManyMutators) return number;
@@ -46,6 +70,7 @@ class Team {
     return number == 0 ? leader_ : number;
   }
 
+  static inline uint32_t booting_ = 1;
   static inline Job job_;
   static inline uint32_t busy_;
   static inline uint32_t leader_;

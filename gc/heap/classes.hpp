@@ -22,12 +22,17 @@ template <class T>
 [[gnu::section("gc_classes")]] inline const ClassEntry class_entry = {
     T::kBytes, 0, {T::kSlotBits, 0}};
 
+// The section exists even in a kernel that allocates no class.
+asm(".section gc_classes\n .p2align 3\n .text");
 extern const char classes_start[] asm("__start_gc_classes");
 extern const char classes_end[] asm("__stop_gc_classes");
 
 /// A young object names its class in the cache, and an old one in the table.
 inline Header global_header(Header header) {
-  return is_in_wram(header) ? header + launch.class_shift : header;
+  if (option::layout_cache && is_in_wram(header)) [[likely]] {
+    header += launch.class_shift;
+  }
+  return header;
 }
 
 }  // namespace gc

@@ -2,7 +2,8 @@
 // with these static members; it derives from MramCollector and replaces the ones that differ.
 #pragma once
 
-#include "gc/device/team.hpp"
+#include "gc/heap/object.hpp"
+#include "gc/heap/roots.hpp"
 #include "gc/heap/space.hpp"
 
 namespace gc {
@@ -15,24 +16,28 @@ struct Request {
 
 /// Bump allocation in MRAM, no barriers, and no collection.
 struct MramCollector {
-  /// Runs once, before any mutator. It must set `heap`.
-  static void start() { heap.old = launch.old; }
+  /// Runs before any mutator of a kernel. The host has set the heaps' `old` and `room`.
+  static void start() {}
 
   /// Uninitialised room for an object, or null to have `collect` called. Mutators call it at once.
-  static Ref allocate(uint32_t bytes) { return try_bump<kManyMutators>(heap.old, bytes); }
+  static Ref allocate(uint32_t bytes) { return try_bump<kSharedHeap>(heap().old, bytes); }
 
-  /// Runs on one tasklet while all mutators are stopped, and may use the Team. It wraps each
-  /// collection in a Collection.
+  /// Runs on one tasklet while the heap's mutators are stopped, and may use the Team. It wraps each
+  /// collection in a Collection, and leaves no forwarding word that points into free space.
   static void collect(Request /*request*/) {}
 
   /// Asked after `collect`. False ends the run as out of memory.
-  static bool has_room(uint32_t bytes) { return bytes <= free_bytes(heap.old); }
+  static bool has_room(uint32_t bytes) { return bytes <= free_bytes(heap().old); }
 
   /// Around each store of a reference to a field or a handle, whose address is `slot`.
   /// `after_store` gives true to have `collect` called.
   static void before_store(uint32_t /*slot*/, Ref /*old_value*/) {}
   static bool after_store(uint32_t /*slot*/, Ref /*old_value*/, Ref /*value*/) { return false; }
   static void after_weak_store(uint32_t /*index*/, Ref /*value*/) {}
+
+  /// If true, `collect` may call Overlay::run, which runs `collect_in_overlay` in another program.
+  static constexpr bool kHasOverlay = false;
+  static void collect_in_overlay() {}
 };
 
 }  // namespace gc

@@ -1,42 +1,50 @@
 // What the generational collectors share: all but how survivors leave the nursery.
+/* pimgc {
+  "options": {
+    "major": {"default": "overlay", "choices": ["overlay", "linked"],
+              "doc": "The major collector: a program that the host loads, or in the kernel"}
+  }
+} */
 #pragma once
 
 #include "gc/heap/collector.hpp"
 #include "gc/heap/lisp2.hpp"
 #include "gc/heap/nursery.hpp"
+#include "gc/heap/overlay.hpp"
 
 namespace gc {
 
-extern const char wram_end[] asm("__wram_end");
-
-/// `kEvacuate` runs on every worker, and promotes each young object that the roots reach.
-/// The old space always keeps room for a whole nursery, so that cannot fail.
-template <Team::Job kEvacuate>
+/// `kEvacuate` runs on every worker. It promotes each young object that the roots reach, and leaves
+/// the old address in its forwarding word; or it leaves the promoting to `kFinish`, which may then
+/// overwrite the nursery. The old space always keeps room for a whole nursery, so neither can fail.
+template <Team::Job kEvacuate, void (*kFinish)() = nullptr>
 class Generational : public MramCollector {
  public:
   static void start() {
-    heap.old = launch.old;
-    heap.young.start = heap.young.top = address_of(wram_end);
+    heap().young.start = heap().young.top = end_of_program_wram();
     open_nursery();
   }
 
   [[gnu::always_inline]] static Ref allocate(uint32_t bytes) {
-    if (is_large(bytes)) return try_bump<kManyMutators>(heap.old, bytes, launch.young_bytes);
-    return try_bump<kManyMutators>(heap.young, bytes);
+    if (is_large(bytes)) return try_bump<kSharedHeap>(heap().old, bytes, launch.young_bytes);
+    return try_bump<kSharedHeap>(heap().young, bytes);
   }
 
   static bool has_room(uint32_t bytes) {
-    return launch.young_bytes + (is_large(bytes) ? bytes : 0) <= free_bytes(heap.old);
+    return launch.young_bytes + (is_large(bytes) ? bytes : 0) <= free_bytes(heap().old);
   }
 
   static void collect(Request request) {
-    if (heap.young.top != heap.young.start) collect_nursery();
+    if (heap().young.top != heap().young.start) collect_nursery();
     if (request.full || !has_room(request.bytes)) {
       const Collection<"major"> major;
-      lisp2::collect();
+      kHasOverlay ? Overlay::run() : lisp2::collect();
     }
     open_nursery();
   }
+
+  static constexpr bool kHasOverlay = option::major == "overlay";
+  static void collect_in_overlay() { lisp2::collect(); }
 
   /// A slot that already held a young object is remembered already.
   static bool after_store(uint32_t slot, Ref old_value, Ref value) {
@@ -45,7 +53,7 @@ class Generational : public MramCollector {
 
   static void after_weak_store(uint32_t index, Ref value) {
     if (!is_young(value)) return;
-    const Lock<Locks::RememberedSet, kManyMutators> lock;
+    const Lock<Locks::RememberedSet, kSharedHeap> lock;
     first_young_weak_ = min(first_young_weak_, index & ~1U);
     if (index >= end_of_young_weak_) end_of_young_weak_ = index + 1;
   }
@@ -56,7 +64,7 @@ class Generational : public MramCollector {
   }
 
   static void open_nursery() {
-    heap.young.end = heap.young.start + (has_room(0) ? launch.young_bytes : 0);
+    heap().young.end = heap().young.start + (has_room(0) ? launch.young_bytes : 0);
   }
 
   static void collect_nursery() {
@@ -70,8 +78,9 @@ class Generational : public MramCollector {
       first_young_weak_ = ~0U;
       end_of_young_weak_ = 0;
     }
+    if constexpr (kFinish != nullptr) kFinish();
     RememberedSet::clear();
-    heap.young.top = heap.young.start;
+    heap().young.top = heap().young.start;
   }
 
   /// The range of weak handles that may point into the nursery.

@@ -19,9 +19,9 @@ struct Layout {
 
 namespace detail {
 
-/// Gives the class's WRAM address if the cache has it.
+/// Gives the class's WRAM address if the cache has it. An overlay allocates nothing, so has none.
 [[gnu::always_inline]] inline bool find_cached(Header header, uint32_t& entry) {
-  if constexpr (!option::layout_cache) return false;
+  if constexpr (!option::layout_cache || build::overlay) return false;
   entry = header;
   if (is_in_wram(header)) [[likely]] {
     return true;
@@ -33,8 +33,9 @@ namespace detail {
 /// An array's map needs no table: its `rest` is the header of the shorter array that remains.
 inline SlotMap array_slots(Header header) {
   const uint32_t words = header >= kRefArray ? array_words(header) : 0;
-  if (words >= SlotMap::kFields)
+  if (words >= SlotMap::kFields) {
     return {~0U, words > SlotMap::kFields ? header - SlotMap::kFields : 0};
+  }
   return {(1U << words) - 1, 0};
 }
 

@@ -22,7 +22,7 @@ inline Traced trace_object(Ref ref) {
 
 /// Calls `visit` with each marked object and its head, in address order. It gives the size back.
 [[gnu::always_inline]] inline void walk_marked(auto&& visit) {
-  for (Ref object = heap.old.start, end = heap.old.top; object != end;) {
+  for (Ref object = heap().old.start, end = heap().old.top; object != end;) {
     const Head head = read_head<"heap_walk">(object);
     object += is_marked(head) ? visit(object, head) : size_of(head.header);
   }
@@ -50,7 +50,7 @@ inline void mark() {
 /// Gives the top that the space will have.
 inline uint32_t assign_addresses() {
   step<"forward">();
-  uint32_t top = heap.old.start;
+  uint32_t top = heap().old.start;
   walk_marked([&](Ref object, const Head& head) {
     const uint32_t bytes = size_of(head.header);
     write_head<"forwarding">(object, {head.header, top + kMarked});
@@ -84,7 +84,7 @@ inline void move_objects() {
     if (target == object) {
       write_head<"mark">(object, {head.header, 0});
     } else {
-      copy_object(object, target, bytes);
+      copy_object(object, target, bytes, {head.header, 0});
     }
     return bytes;
   });
@@ -96,7 +96,7 @@ inline void move_objects() {
   const uint32_t top = assign_addresses();
   update_references();
   move_objects();
-  heap.old.top = top;
+  heap().old.top = top;
 }
 
 }  // namespace gc::lisp2

@@ -16,7 +16,7 @@ inline Head& head(Ref young) { return wram<Head>(young); }
   if (!is_young(ref)) return {ref, false, false};
   const Lock<Locks::Objects, kManyWorkers> lock(ref);
   if (head(ref).forwarding != 0) return {head(ref).forwarding, false, true};
-  const Ref old = bump<kManyWorkers>(heap.old, size_of(head(ref).header));
+  const Ref old = bump<kManyWorkers>(heap().old, size_of(head(ref).header));
   head(ref).forwarding = old;
   return {old, true, true};
 }

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "gc/heap/layout.hpp"
-#include "gc/heap/slots.hpp"
+#include "gc/heap/places.hpp"
 
 namespace gc {
 
@@ -14,32 +14,7 @@ struct Traced {
   bool moved;
 };
 
-struct InWram {
-  Ref object;
-
-  [[gnu::always_inline]] static void scan(uint32_t address, uint32_t bits, auto&& visit) {
-    for (; bits != 0; bits >>= 1, address += 4) {
-      if ((bits & 1) != 0) visit(WramSlot(address));
-    }
-  }
-};
-
-struct InMram {
-  Ref object;
-
-  [[gnu::always_inline]] static void scan(uint32_t address, uint32_t bits, auto&& visit) {
-    if constexpr (option::batched) {
-      scan_block<"object_scan">(address, bits, visit);
-    } else {
-      Block<2> buffer;
-      for (; bits != 0; bits >>= 1, address += 4) {
-        if ((bits & 1) != 0) visit(MramSlot<"object_scan">(address, buffer));
-      }
-    }
-  }
-};
-
-/// Calls `visit` with each slot of an object that is `InWram{ref}` or `InMram{ref}`.
+/// Calls `visit` with each slot of an object such as `InWram{ref}` or `InMram{ref}`.
 template <class Place>
 [[gnu::always_inline]] inline void scan_object(Place place, const Layout& layout, auto&& visit) {
   SlotMap map = layout.slots;
@@ -50,27 +25,31 @@ template <class Place>
   }
 }
 
-template <Name kCause>
+template <Name kCause, class Place = InMram>
 [[gnu::always_inline]] inline Head read_head(Ref object) {
   Head head;
-  dma::read<kCause>(object, head);
+  Place::template read<kCause>(object, &head, sizeof head);
   return head;
 }
 
-template <Name kCause>
+template <Name kCause, class Place = InMram>
 [[gnu::always_inline]] inline void write_head(Ref object, const Head& head) {
-  dma::write<kCause>(object, head);
+  Place::template write<kCause>(object, &head, sizeof head);
 }
 
-/// Copies within MRAM, also to a lower address that overlaps, and clears the copy's forwarding
-/// word. One tasklet at a time.
-inline void copy_object(Ref from, Ref to, uint32_t bytes) {
-  static Block<dma::kMaxBytes / 4> buffer;
-  for (uint32_t done = 0; done < bytes; done += dma::kMaxBytes) {
-    const uint32_t piece = min(bytes - done, dma::kMaxBytes);
-    dma::read<"object_copy">(from + done, &buffer, piece);
-    if (done == 0) buffer.words[1] = 0;
-    dma::write<"object_copy">(to + done, &buffer, piece);
+/// Copies an object, also to a lower address that overlaps, and gives the copy the head `head`.
+/// One tasklet at a time, unless they are actors, which have a buffer each.
+template <class Place = InMram, Name kCause = "object_copy">
+inline void copy_object(Ref from, Ref to, uint32_t bytes, Head head) {
+  constexpr uint32_t kBuffers = build::actors ? build::mutators : 1;
+  constexpr uint32_t kPiece = dma::kMaxBytes / kBuffers / 8 * 8;
+  static Block<kPiece / 4> buffers[kBuffers];
+  auto& buffer = buffers[build::actors ? mutator_id() : 0];
+  for (uint32_t done = 0; done < bytes; done += kPiece) {
+    const uint32_t piece = min(bytes - done, kPiece);
+    Place::template read<kCause>(from + done, &buffer, piece);
+    if (done == 0) wram<Head>(address_of(&buffer)) = head;
+    Place::template write<kCause>(to + done, &buffer, piece);
   }
 }
 

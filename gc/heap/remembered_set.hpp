@@ -7,8 +7,8 @@
 } */
 #pragma once
 
-#include "gc/device/team.hpp"
 #include "gc/heap/slots.hpp"
+#include "gc/heap/state.hpp"
 
 namespace gc {
 
@@ -16,7 +16,7 @@ class RememberedSet {
  public:
   /// True if the set is now full.
   static bool add(uint32_t slot) {
-    const Lock<Locks::RememberedSet, kManyMutators> lock;
+    const Lock<Locks::RememberedSet, kSharedHeap> lock;
     slots_[size_++] = slot;
     return size_ >= option::remembered_set;
   }

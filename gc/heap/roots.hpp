@@ -6,9 +6,21 @@
 
 namespace gc {
 
+/// In an overlay, the stack lies in the kernel's saved WRAM.
 [[gnu::always_inline]] inline void scan_shadow_stack(uint32_t mutator, auto&& visit) {
-  for (uint32_t link = shadow_stacks[mutator]; link != 0; link = wram<RootLink>(link).previous) {
-    visit(WramSlot(link));
+  if constexpr (build::overlay) {
+    Block<2> buffer;
+    const auto saved = [&](uint32_t address) {
+      return MramSlot<"roots">(launch.saved.image + address, buffer);
+    };
+    for (uint32_t link = saved(launch.saved.shadow_stacks + 4 * mutator).load(); link != 0;
+         link = saved(link + sizeof(Ref)).load()) {
+      visit(saved(link));
+    }
+  } else {
+    for (uint32_t link = shadow_stacks[mutator]; link != 0; link = wram<RootLink>(link).previous) {
+      visit(WramSlot(link));
+    }
   }
 }
 
@@ -23,9 +35,12 @@ namespace gc {
 
 /// Every strong root, for a collection of the whole heap.
 void scan_roots(auto&& visit) {
-  for (uint32_t mutator = 0; mutator < build::mutators; ++mutator)
-    scan_shadow_stack(mutator, visit);
-  scan_table(launch.handles, visit);
+  if constexpr (kPrivateHeaps) {
+    scan_shadow_stack(mutator_id(), visit);
+  } else {
+    for (uint32_t id = 0; id < build::mutators; ++id) scan_shadow_stack(id, visit);
+    scan_table(launch.handles, visit);
+  }
 }
 
 /// Call this when tracing is over. `survivor` gives an object's new address, or null if it died.

@@ -1,7 +1,6 @@
 // Bump allocation in an extent.
 #pragma once
 
-#include "gc/device/lock.hpp"
 #include "gc/heap/state.hpp"
 
 namespace gc {
@@ -26,6 +25,14 @@ template <bool kShared = false>
   const Ref object = space.top;
   space.top = object + bytes;
   return object;
+}
+
+/// Makes the other of the room's first two parts the old space, empty.
+inline void flip_semispaces() {
+  const uint32_t first = heap().room.start;
+  const uint32_t bytes = heap().old.end - heap().old.start;
+  const uint32_t start = heap().old.start == first ? first + bytes : first;
+  heap().old = {start, start, start + bytes};
 }
 
 }  // namespace gc

@@ -1,15 +1,28 @@
 // The variables that the host reads and writes by name.
 #pragma once
 
-#include "gc/device/memory.hpp"
+#include "gc/device/team.hpp"
 
 namespace gc {
 
+inline constexpr bool kPrivateHeaps = build::heaps > 1;
+/// Whether several mutators allocate and store in one heap, and so need locks and safepoints.
+inline constexpr bool kSharedHeap = kManyMutators && !kPrivateHeaps;
+
 [[gnu::used]] inline Launch launch asm("gc_launch");
-[[gnu::used]] inline Heap heap asm("gc_heap");
+[[gnu::used]] inline Heap heaps[build::heaps] asm("gc_heaps");
 [[gnu::used]] inline Outcome outcome asm("gc_outcome");
 /// The address of each mutator's newest RootLink.
 [[gnu::used]] inline uint32_t shadow_stacks[build::mutators] asm("gc_shadow_stacks");
+
+inline uint32_t mutator_id() { return kManyMutators ? tasklet_id() : 0; }
+inline uint32_t heap_id() { return kPrivateHeaps ? tasklet_id() : 0; }
+inline Heap& heap() { return heaps[heap_id()]; }
+
+/// This actor's own MRAM outside the heap.
+inline Table scratch() {
+  return {launch.scratch.address + 4 * launch.scratch.count * mutator_id(), launch.scratch.count};
+}
 
 /// True for null too.
 [[gnu::const]] inline bool is_in_wram(uint32_t address) {
@@ -18,8 +31,8 @@ namespace gc {
 inline bool is_young(Ref ref) { return ref != 0 && is_in_wram(ref); }
 
 [[noreturn]] inline void out_of_memory(Outcome::Failure failure, uint32_t wanted_bytes = 0) {
-  outcome.failure = failure;
   outcome.wanted_bytes = wanted_bytes;
+  outcome.failure = failure;
   asm volatile("fault 1" ::: "memory");
   __builtin_unreachable();
 }

@@ -10,48 +10,13 @@
 } */
 #pragma once
 
-#include "gc/device/lock.hpp"
-#include "gc/device/tasklets.hpp"
-#include "gc/heap/state.hpp"
+#include "gc/heap/spilling_stack.hpp"
 
 namespace gc {
 
-/// The two lower levels. The WRAM part is a ring, so a half comes and goes without moving the
-/// other.
-class SharedStack {
- public:
-  static bool empty() { return size_ == 0; }
-
-  static void push(Ref ref) {
-    if (size_ - spilled_ == option::shared_stack) spill();
-    ring_.words[size_++ % option::shared_stack] = ref;
-  }
-
-  static Ref pop() {
-    if (size_ == spilled_) {
-      spilled_ -= kHalf;
-      dma::read<"work_stack">(launch.spill.address + 4 * spilled_, lowest_half());
-    }
-    return ring_.words[--size_ % option::shared_stack];
-  }
-
- private:
-  static constexpr uint32_t kHalf = option::shared_stack / 2;
-
-  static Block<kHalf>& lowest_half() {
-    return wram<Block<kHalf>>(address_of(&ring_.words[spilled_ % option::shared_stack]));
-  }
-
-  [[gnu::noinline]] static void spill() {
-    if (spilled_ + kHalf > launch.spill.count) out_of_memory(Outcome::Failure::WorkStackFull);
-    dma::write<"work_stack">(launch.spill.address + 4 * spilled_, lowest_half());
-    spilled_ += kHalf;
-  }
-
-  static inline Block<option::shared_stack> ring_;
-  static inline uint32_t size_;
-  static inline uint32_t spilled_;
-};
+/// The two lower levels.
+inline SpillingStack<option::shared_stack, "work_stack"> shared_stack(
+    launch.spill, Outcome::Failure::WorkStackFull);
 
 /// One worker's end of the stack. Each of the `kWorkers` makes its own, and pops it until null.
 template <uint32_t kWorkers = build::workers>
@@ -81,7 +46,7 @@ class WorkStack {
   [[gnu::noinline]] void share_half() {
     {
       const Guard guard;
-      for (uint32_t i = 0; i < kHalf; ++i) SharedStack::push(local_[i]);
+      for (uint32_t i = 0; i < kHalf; ++i) shared_stack.push(local_[i]);
       if constexpr (kWorkers > 1) signal_ |= kHasWork;
     }
     for (uint32_t i = kHalf; i < option::local_stack; ++i) local_[i - kHalf] = local_[i];
@@ -90,8 +55,8 @@ class WorkStack {
 
   /// Call with the lock held.
   [[gnu::always_inline]] bool take_half() {
-    for (; top_ != local_ + kHalf && !SharedStack::empty(); ++top_) *top_ = SharedStack::pop();
-    if (kWorkers > 1 && SharedStack::empty()) signal_ &= ~kHasWork;
+    for (; top_ != local_ + kHalf && !shared_stack.empty(); ++top_) *top_ = shared_stack.pop();
+    if (kWorkers > 1 && shared_stack.empty()) signal_ &= ~kHasWork;
     return top_ != local_;
   }
 

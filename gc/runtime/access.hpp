@@ -16,7 +16,7 @@ using MutatorSlot = MramSlot<"mutator", "mutator">;
 /// Gives `before` the word's old value, then stores the new one and returns the old.
 [[gnu::always_inline]] inline uint32_t exchange_mram_word(uint32_t address, uint32_t value,
                                                           auto&& before) {
-  const Lock<Locks::MramWords, kManyMutators> lock(address);
+  const Lock<Locks::MramWords, kSharedHeap> lock(address);
   Block<2> buffer;
   const MutatorSlot slot(address, buffer);
   const uint32_t old_value = slot.load();

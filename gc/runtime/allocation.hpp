@@ -12,7 +12,6 @@ namespace gc::detail {
     World::stop({bytes});
     object = Collector::allocate(bytes);
   }
-  count<"allocated">();
   return object;
 }
 
@@ -33,6 +32,7 @@ template <class T>
     initialise(&wram(field_address(address, 0)));
   };
   const Ref object = reserve(T::kBytes);
+  count<"allocated">();
   const Header local = address_of(&class_entry<T>);
   if constexpr (build::nursery) {
     build_at(object, option::layout_cache ? local : local + launch.class_shift);
@@ -49,17 +49,15 @@ inline Ref new_array(Header kind, uint32_t words) {
   if (words > kMaxArrayWords / 4) out_of_memory(Outcome::Failure::HeapFull, ~0U);
   const uint32_t bytes = object_bytes(words);
   const Ref object = reserve(bytes);
+  count<"allocated">();
   const Head head = {kind + words, 0};
   if (is_in_wram(object)) {
     wram<Head>(object) = head;
     for (uint32_t offset = bytes - 8; offset != 0; offset -= 8) clear_pair(object + offset);
     return object;
   }
-  static const Block<64> zeros = {};
   dma::write<"allocation">(object, head);
-  for (uint32_t done = sizeof head; done < bytes; done += sizeof zeros) {
-    dma::write<"allocation">(object + done, &zeros, min<uint32_t>(bytes - done, sizeof zeros));
-  }
+  dma::clear<"allocation">(object + sizeof head, bytes - sizeof head);
   return object;
 }
 

@@ -2,11 +2,10 @@
 // `uint32_t workload::run(uint32_t mutator)`, and the checksum is the sum of what those return.
 #pragma once
 
+#include "gc/heap/overlay.hpp"
 #include "gc/runtime/mutator.hpp"
 
 namespace gc {
-
-inline uint32_t booting = build::tasklets > 1 ? 1 : 0;
 
 /// Tasklet 0 runs this before it boots the others.
 [[gnu::constructor]] static void start_heap() { Collector::start(); }
@@ -14,11 +13,10 @@ inline uint32_t booting = build::tasklets > 1 ? 1 : 0;
 }  // namespace gc
 
 int main() {  // NOLINT(misc-definitions-in-headers)
-  const uint32_t id = gc::build::tasklets > 1 ? gc::tasklet_id() : 0;
-  if (id == gc::build::tasklets - 1) gc::booting = 0;
-  if (id < gc::build::mutators) {
-    // A tasklet cannot be woken for a collection before it has booted.
-    gc::spin_until_zero(gc::booting);
+  if (gc::Collector::kHasOverlay && gc::launch.resumes != 0) gc::Overlay::resume();
+  const bool is_mutator = gc::tasklet_id() < gc::build::mutators;
+  gc::Team::assemble(is_mutator);
+  if (is_mutator) {
     gc::step<"run">();
     gc::World::leave(workload::run(gc::mutator_id()));
     gc::enter_phase<"parked">();

@@ -9,8 +9,6 @@
 
 namespace gc {
 
-inline uint32_t mutator_id() { return kManyMutators ? tasklet_id() : 0; }
-
 /// A new, zeroed instance of a Class. `initialise` may set its fields that are not references.
 template <class T>
 Ref allocate(auto&& initialise) {

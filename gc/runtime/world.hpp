@@ -1,4 +1,5 @@
 // Stopping the world. Mutators park at their next safepoint, and the last to arrive collects.
+// One that has a heap to itself just collects.
 #pragma once
 
 #include "gc/heap/collector.hpp"
@@ -7,11 +8,11 @@ namespace gc {
 
 class World {
  public:
-  static bool is_stopping() { return kManyMutators && stopping_; }
+  static bool is_stopping() { return kSharedHeap && stopping_ != 0; }
 
   /// Returns after a collection that has served `request`.
   [[gnu::noinline]] static void stop(Request request) {
-    if constexpr (!kManyMutators) {
+    if constexpr (!kSharedHeap) {
       collect(request);
     } else if (arrive(request)) {
       lead();
@@ -22,14 +23,24 @@ class World {
     }
   }
 
-  /// A mutator has finished. Others may have been waiting for it alone.
+  /// Spins until another mutator has set `word`, and lets collections go ahead meanwhile.
+  static void await(const volatile uint32_t& word, uint32_t value) {
+    while (word != value) {
+      kSharedHeap ? spin_until_equal(word, value, stopping_) : spin_until_equal(word, value);
+      if (is_stopping()) stop({});
+    }
+  }
+
+  /// A mutator has finished. Others may have been waiting for it alone, and the last must empty
+  /// the nursery if another kernel follows.
   static void leave(uint32_t checksum) {
+    constexpr bool kHandsOver = build::nursery && build::kernel + 1 < build::kernels;
     bool must_lead = false;
     {
       const Lock<Locks::World, kManyMutators> lock;
       outcome.checksum += checksum;
       ++outcome.finished_mutators;
-      must_lead = is_stopping() && all_have_arrived();
+      must_lead = (is_stopping() || kHandsOver) && all_have_arrived();
     }
     if (must_lead) lead();
   }
@@ -44,7 +55,7 @@ class World {
     const Lock<Locks::World> lock;
     if (request.bytes > pending_.bytes) pending_.bytes = request.bytes;
     pending_.full |= request.full;
-    stopping_ = true;
+    stopping_ = 1;
     waiting_ |= 1U << tasklet_id();
     return all_have_arrived();
   }
@@ -54,7 +65,7 @@ class World {
     uint32_t parked = waiting_ & ~(1U << tasklet_id());
     pending_ = {};
     waiting_ = 0;
-    stopping_ = false;
+    stopping_ = 0;
     for (uint32_t tasklet = 0; parked != 0; parked >>= 1, ++tasklet) {
       if ((parked & 1) != 0) wake(tasklet);
     }
@@ -68,7 +79,7 @@ class World {
     enter_phase<"mutator">();
   }
 
-  static inline volatile bool stopping_;
+  static inline volatile uint32_t stopping_;
   static inline uint32_t waiting_;  ///< A bit for each mutator at the safepoint.
   static inline Request pending_;
 };

@@ -1,6 +1,7 @@
 // Every constant of the simulated DPU. The defaults describe a v1A; parameters.cpp documents them.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 
 namespace pimgc::dpu {
@@ -35,6 +36,10 @@ struct DmaTiming {
   uint64_t serial_write_cycles = 61;
 };
 
+struct HostTiming {
+  double load_microseconds = 5500;
+};
+
 struct Machine {
   Engine engine = Engine::Fast;
   double clock_mhz = 350;
@@ -47,8 +52,10 @@ struct Machine {
   uint64_t max_cycles = 1'000'000'000'000;
   PipelineTiming pipeline;
   DmaTiming dma;
+  HostTiming host;
 
   double seconds(Cycles cycles) const { return static_cast<double>(cycles) / (clock_mhz * 1e6); }
+  Cycles cycles_in(double microseconds) const { return std::llround(microseconds * clock_mhz); }
 };
 
 }  // namespace pimgc::dpu

@@ -71,6 +71,8 @@ std::vector<Parameter> parameters_of(Machine& machine) {
        "serial: fixed cost of a read"},
       {"dma.serial_write_cycles", cycles(dma.serial_write_cycles), Published,
        "serial: fixed cost of a write"},
+      {"host.load_microseconds", Real{&machine.host.load_microseconds, 0, 1e6}, Assumed,
+       "To load and launch another program: half of one paper's figure for two"},
   };
 }
 

@@ -117,7 +117,7 @@ int run(const Arguments& arguments) {
 
   const Ending ending = Ending::of(launch_with_progress(dpu));
   for (const Transfer& read : reads) {
-    if (ending.status == "ok") write_file(read.file, read.memory->read(read.address, read.bytes));
+    if (ending.is_ok()) write_file(read.file, read.memory->read(read.address, read.bytes));
   }
   Json result = program_result(dpu, ending, config.resolved, elf);
   add_host_time(result, start);

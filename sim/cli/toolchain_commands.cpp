@@ -47,7 +47,7 @@ std::string output_of(const Arguments& arguments) {
 
 uint32_t number_of(const Arguments& arguments, const Option& option) {
   const std::optional<std::string> text = arguments.one(option.key);
-  return text ? option.read({*text, "sim cc", {}}) : option.fallback;
+  return text ? option.read({*text, "the command line", {}}) : option.fallback;
 }
 
 int compile(const Arguments& arguments) {
@@ -72,14 +72,17 @@ int compile(const Arguments& arguments) {
 
 int save_kernel(const Arguments& arguments) {
   const Config config = resolve(settings_of(arguments));
+  const auto last = static_cast<double>(config.workload.kernels - 1);
+  const Part part{number_of(arguments, {"index", Option::Type::Count, 0, "", 0, last}),
+                  arguments.has("overlay")};
   if (arguments.has("source")) {
-    print(kernel_source(config));
+    print(kernel_source(config, part));
   } else if (arguments.has("clang-arguments")) {
     print(join(toolchain::target_arguments(true), "\n") + '\n' + join(kernel_arguments(), "\n") +
           '\n');
   } else {
     const std::string output = output_of(arguments);
-    write_file(output, build_kernel(config).elf);
+    write_file(output, build_kernel(config, part).elf);
   }
   return kDone;
 }
@@ -108,6 +111,8 @@ Command cc_command() {
 Command kernel_command() {
   return {{kKernelUsage,
            {kOutputFlag,
+            {"overlay", nullptr, "The major collector's program, and not the kernel"},
+            {"index", "N", "Which kernel, from 0, of a workload that has several"},
             {"source", nullptr, "Print its main C++ file instead"},
             {"clang-arguments", nullptr, "Print what compiles that file instead, one to a line"},
             kConfigFlag,

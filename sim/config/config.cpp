@@ -147,6 +147,7 @@ Config resolve(const Settings& settings) {
 
   if (config.collector.parallel) config.workers = config.value("tasklets");
   config.mutators = config.value("workload.mutators");
+  if (config.workload.actors && config.collector.private_heaps) config.heaps = config.mutators;
   if (config.collector.nursery) config.young_bytes = config.value("heap.young");
   if (config.value("heap").contains("old"))
     config.old_bytes = config.value("heap.old").get<uint32_t>();

@@ -24,6 +24,7 @@ struct Config : MachineConfig {
   Plugin workload;
   uint32_t workers = 1;  ///< The tasklets that collect.
   uint32_t mutators = 1;
+  uint32_t heaps = 1;        ///< One, or one for each actor.
   uint32_t young_bytes = 0;  ///< 0 for a collector with no nursery.
   std::optional<uint32_t> old_bytes;
   uint32_t stack_bytes = 0;

@@ -54,6 +54,8 @@ Options run_options() {
        "All MRAM for objects, copy reserve included. Left out: 10MiB, or what a dump needs",
        8,
        1 << 30},
+      {"heap.scratch", Size, 64 << 10,
+       "Each actor's MRAM beside the heap, for the log, table and stack of a copy", 64, 1 << 30},
       choice("workload.name", "bst", "One of the shipped workloads", names_of("workload")),
       {"workload.source", Path, {}, "A workload's file, in place of a name"},
       {"workload.mutators", Count, 1, "How many tasklets run the workload", 1, dpu::kMaxTasklets},

@@ -19,6 +19,10 @@ bool is_identifier(const std::string& name) {
          name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") == std::string::npos;
 }
 
+bool is_below(const fs::path& file, const fs::path& folder) {
+  return *fs::relative(file, folder).begin() != "..";
+}
+
 void check_keys(const Json& object, const std::vector<std::string>& known) {
   for (const auto& [key, value] : object.items()) {
     if (std::ranges::count(known, key) > 0) continue;
@@ -55,6 +59,7 @@ class PluginReader {
     plugin_.name = file.stem();
     plugin_.file = file;
     visit(file);
+    check_consistent();
     return std::move(plugin_);
   }
 
@@ -62,6 +67,8 @@ class PluginReader {
   void visit(const fs::path& file) {
     const std::string text = read_file(file);
     if (!visited_.insert(fs::canonical(file)).second) return;
+    // The runtime's options are the collector's, though a workload includes its files too.
+    if (part_ != "collector" && is_below(file, home_ / "gc")) return;
     read_description(text, file);
     for (const std::string& line : split(text, '\n')) {
       const std::vector<std::string> pieces = split(line, '"');
@@ -71,6 +78,23 @@ class PluginReader {
         if (!fs::is_regular_file(candidate)) continue;
         visit(candidate);
         break;
+      }
+    }
+  }
+
+  void check_consistent() const {
+    const auto refuse = [&](std::string_view cause) {
+      throw InputError("{}: in its pimgc comment: {}", plugin_.file.string(), cause);
+    };
+    if (plugin_.private_heaps && (plugin_.nursery || plugin_.parallel)) {
+      refuse("a collector of private heaps is serial and has no nursery");
+    }
+    for (const std::string& name : {plugin_.handles, plugin_.weak_handles}) {
+      if (name.empty()) continue;
+      if (plugin_.actors) refuse("actors share no objects, so they have no handles");
+      const auto option = std::ranges::find(plugin_.options, part_ + '.' + name, &Option::key);
+      if (option == plugin_.options.end() || option->type != Type::Count) {
+        refuse(fmt::format("'{}' counts handles, so it must be an option that is a number", name));
       }
     }
   }
@@ -90,12 +114,15 @@ class PluginReader {
   }
 
   void add(const Json& described) {
-    check_keys(described, {"summary", "options", "parallel", "nursery", "heap_parts", "handles",
-                           "weak_handles"});
+    check_keys(described, {"summary", "options", "parallel", "nursery", "heap_parts",
+                           "private_heaps", "actors", "kernels", "handles", "weak_handles"});
     if (plugin_.summary.empty()) plugin_.summary = described.value("summary", "");
     plugin_.parallel |= described.value("parallel", false);
     plugin_.nursery |= described.value("nursery", false);
     plugin_.heap_parts = std::clamp(described.value("heap_parts", 1U), plugin_.heap_parts, 16U);
+    plugin_.private_heaps |= described.value("private_heaps", false);
+    plugin_.actors |= described.value("actors", false);
+    plugin_.kernels = std::clamp(described.value("kernels", 1U), plugin_.kernels, 16U);
     plugin_.handles = described.value("handles", plugin_.handles);
     plugin_.weak_handles = described.value("weak_handles", plugin_.weak_handles);
     const Json options = described.value("options", Json::object());

@@ -15,9 +15,12 @@ struct Plugin {
   std::string summary;
   Options options;
 
-  bool parallel = false;    ///< A collector that uses every tasklet.
-  bool nursery = false;     ///< A collector that allocates in WRAM.
-  uint32_t heap_parts = 1;  ///< Only one of this many parts of `heap.old` holds objects.
+  bool parallel = false;       ///< A collector that uses every tasklet.
+  bool nursery = false;        ///< A collector that allocates in WRAM.
+  uint32_t heap_parts = 1;     ///< Only one of this many parts of `heap.old` holds objects.
+  bool private_heaps = false;  ///< A collector that gives each actor a heap of its own.
+  bool actors = false;         ///< A workload whose mutators share no object, and send copies.
+  uint32_t kernels = 1;  ///< A workload that is compiled this often, and run in turn on one heap.
   /// The workload options that give how many handles each mutator has; empty for none.
   std::string handles;
   std::string weak_handles;

@@ -16,8 +16,13 @@ void append(std::string& bytes, const T& value) {
 }  // namespace
 
 gc::Header ClassTable::add(ClassLayout layout) {
+  const gc::Header header = next_header();
   classes_.push_back(std::move(layout));
-  return address_ + static_cast<uint32_t>(classes_.size() - 1) * kEntryBytes;
+  return header;
+}
+
+gc::Header ClassTable::next_header() const {
+  return address_ + static_cast<uint32_t>(classes_.size()) * kEntryBytes;
 }
 
 const ClassLayout* ClassTable::find(gc::Header header) const {
@@ -29,7 +34,7 @@ const ClassLayout* ClassTable::find(gc::Header header) const {
 std::string ClassTable::image() const {
   std::string entries;
   std::string maps;
-  uint32_t map_address = address_ + static_cast<uint32_t>(classes_.size()) * kEntryBytes;
+  uint32_t map_address = next_header();
   for (const ClassLayout& layout : classes_) {
     for (size_t i = 0; i < layout.slot_bits.size(); ++i, map_address += kMapBytes) {
       const bool is_last = i + 1 == layout.slot_bits.size();

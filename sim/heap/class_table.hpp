@@ -28,6 +28,7 @@ class ClassTable {
   const ClassLayout* find(gc::Header header) const;
 
   uint32_t address() const { return address_; }
+  gc::Header next_header() const;
   /// The entries, and after them their slot maps.
   std::string image() const;
 

@@ -7,15 +7,24 @@
 
 namespace pimgc {
 
-/// Where the parts of a run's heap lie. It does not change while the kernel runs.
+/// Where the parts of a run's heap lie. It does not change while a kernel runs.
 struct HeapMap {
   ClassTable classes;
   gc::Launch launch{};
+  gc::Region old{};  ///< All of `heap.old`.
   uint32_t mram_base = 0;
   uint32_t mutators = 1;
-  /// The WRAM addresses of the kernel's variables.
-  uint32_t heap_address = 0;
+  uint32_t heaps = 1;
+  /// The WRAM addresses of the running kernel's variables.
+  uint32_t heaps_address = 0;
   uint32_t shadow_stacks_address = 0;
+  uint32_t deliveries_address = 0;
+
+  uint32_t heap_of(uint32_t tasklet) const { return heaps == 1 ? 0 : tasklet; }
+  gc::Region room_of(uint32_t heap) const {
+    const uint32_t bytes = (old.end - old.start) / heaps / 8 * 8;
+    return {old.start + heap * bytes, old.start + (heap + 1) * bytes};
+  }
 };
 
 }  // namespace pimgc

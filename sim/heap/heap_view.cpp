@@ -5,7 +5,7 @@
 namespace pimgc {
 
 gc::Heap HeapView::spaces() const {
-  const auto heap = wram_.read_as<gc::Heap>(map_.heap_address);
+  const auto heap = wram_.read_as<gc::Heap>(map_.heaps_address + heap_ * sizeof(gc::Heap));
   const auto check = [](const char* name, const gc::Extent& space, uint64_t low, uint64_t high) {
     if (low <= space.start && space.start <= space.top && space.top <= high &&
         (space.start | space.top) % 8 == 0) {
@@ -15,7 +15,7 @@ gc::Heap HeapView::spaces() const {
                                 name, space.start, space.top));
   };
   check("young", heap.young, 0, uint64_t{heap.young.start} + map_.launch.young_bytes);
-  check("old", heap.old, map_.launch.old.start, map_.launch.old.end);
+  check("old", heap.old, map_.room_of(heap_).start, map_.room_of(heap_).end);
   return heap;
 }
 
@@ -38,6 +38,7 @@ Shape HeapView::shape(gc::Ref object) const {
 std::vector<uint32_t> HeapView::stack_roots() const {
   std::vector<uint32_t> slots;
   for (uint32_t mutator = 0; mutator < map_.mutators; ++mutator) {
+    if (map_.heap_of(mutator) != heap_) continue;
     for (uint32_t link = word(map_.shadow_stacks_address + 4 * mutator); link != 0;
          link = word(link + offsetof(gc::RootLink, previous))) {
       if (!is_young(link) || slots.size() > wram_.size() / sizeof(gc::RootLink)) {
@@ -56,10 +57,11 @@ std::vector<uint32_t> HeapView::roots() const {
   return slots;
 }
 
-uint64_t HeapView::count_objects(uint32_t start, uint32_t top) const {
-  uint64_t count = 0;
-  walk(start, top, [&](gc::Ref /*object*/, const Shape& /*shape*/) { ++count; });
-  return count;
+Census HeapView::census(uint32_t start, uint32_t top) const {
+  Census total;
+  walk(start, top,
+       [&](gc::Ref /*object*/, const Shape& found) { total = total + Census{1, found.bytes}; });
+  return total;
 }
 
 void HeapView::fail_address(uint32_t address) {

@@ -30,11 +30,21 @@ struct Shape {
   }
 };
 
+struct Census {
+  uint64_t objects = 0;
+  uint64_t bytes = 0;
+
+  Census operator+(const Census& other) const {
+    return {objects + other.objects, bytes + other.bytes};
+  }
+};
+
 /// Every member throws HeapError where the heap is malformed.
 class HeapView {
  public:
-  HeapView(const HeapMap& map, const dpu::Memory& wram, const dpu::Memory& mram)
-      : map_(map), wram_(wram), mram_(mram) {}
+  /// Where heaps are private, the spaces and roots are those of the actor `heap`.
+  HeapView(const HeapMap& map, const dpu::Memory& wram, const dpu::Memory& mram, uint32_t heap = 0)
+      : map_(map), wram_(wram), mram_(mram), heap_(heap) {}
 
   const HeapMap& map() const { return map_; }
   bool is_young(gc::Ref ref) const { return ref != 0 && ref < map_.mram_base; }
@@ -74,7 +84,7 @@ class HeapView {
     }
   }
 
-  uint64_t count_objects(uint32_t start, uint32_t top) const;
+  Census census(uint32_t start, uint32_t top) const;
 
  private:
   [[noreturn]] static void fail_address(uint32_t address);
@@ -83,6 +93,7 @@ class HeapView {
   const HeapMap& map_;
   const dpu::Memory& wram_;
   const dpu::Memory& mram_;
+  uint32_t heap_;
 };
 
 }  // namespace pimgc

@@ -2,52 +2,30 @@
 
 #include <fmt/core.h>
 
-#include <unordered_map>
-#include <vector>
-
 namespace pimgc {
-namespace {
 
-/// A breadth-first numbering of the objects, from 1.
-class Search {
- public:
-  struct Found {
-    gc::Ref object;
-    uint32_t slot;  ///< Through which it was first reached.
-    size_t holder;  ///< The number of the slot's object; 0 for a root.
-  };
-
-  /// Stops early once `goal` is found.
-  explicit Search(const HeapView& heap, gc::Ref goal = 0) {
-    const auto reach = [&](uint32_t slot, size_t holder) {
-      const gc::Ref object = heap.word(slot);
-      if (object != 0 && numbers_.emplace(object, found_.size() + 1).second) {
-        found_.push_back({object, slot, holder});
-      }
-    };
-    for (const uint32_t root : heap.roots()) reach(root, 0);
-    for (size_t next = 0; next < found_.size() && number_of(goal) == 0; ++next) {
-      const gc::Ref object = found_[next].object;
-      HeapView::for_each_slot(object, heap.shape(object),
-                              [&](uint32_t /*field*/, uint32_t slot) { reach(slot, next + 1); });
+Search::Search(const HeapView& heap, const std::vector<uint32_t>& root_slots, gc::Ref goal) {
+  const auto reach = [&](uint32_t slot, size_t holder) {
+    const gc::Ref object = heap.word(slot);
+    if (object != 0 && numbers_.emplace(object, found_.size() + 1).second) {
+      found_.push_back({object, slot, holder});
     }
+  };
+  for (const uint32_t root : root_slots) reach(root, 0);
+  for (size_t next = 0; next < found_.size() && number_of(goal) == 0; ++next) {
+    const gc::Ref object = found_[next].object;
+    HeapView::for_each_slot(object, heap.shape(object),
+                            [&](uint32_t /*field*/, uint32_t slot) { reach(slot, next + 1); });
   }
+}
 
-  const std::vector<Found>& found() const { return found_; }
-  size_t number_of(gc::Ref object) const {
-    const auto entry = numbers_.find(object);
-    return entry == numbers_.end() ? 0 : entry->second;
-  }
-
- private:
-  std::vector<Found> found_;
-  std::unordered_map<gc::Ref, size_t> numbers_;
-};
-
-}  // namespace
+size_t Search::number_of(gc::Ref object) const {
+  const auto entry = numbers_.find(object);
+  return entry == numbers_.end() ? 0 : entry->second;
+}
 
 uint32_t graph_checksum(const HeapView& heap) {
-  const Search search(heap);
+  const Search search(heap, heap.roots());
   uint32_t hash = 0x811c9dc5;  // FNV-1a, a word at a time.
   const auto mix = [&](size_t value) { hash = (hash ^ static_cast<uint32_t>(value)) * 0x01000193; };
   for (const Search::Found& found : search.found()) {
@@ -63,7 +41,7 @@ uint32_t graph_checksum(const HeapView& heap) {
 
 std::string path_to(const HeapView& heap, gc::Ref object) try {
   constexpr size_t kMaxSteps = 12;
-  const Search search(heap, object);
+  const Search search(heap, heap.roots(), object);
   size_t number = search.number_of(object);
   if (number == 0) return "no root reaches it, but an old object may still be live";
   std::string path = fmt::format(" -> {:#x}", object);

@@ -3,10 +3,33 @@
 
 #include <cstdint>
 #include <string>
+#include <unordered_map>
+#include <vector>
 
 #include "sim/heap/heap_view.hpp"
 
 namespace pimgc {
+
+/// A breadth-first numbering, from 1, of the objects that some slots reach.
+class Search {
+ public:
+  struct Found {
+    gc::Ref object;
+    uint32_t slot;  ///< Through which it was first reached.
+    size_t holder;  ///< The number of the slot's object; 0 for a root.
+  };
+
+  /// Stops early once `goal` is found.
+  Search(const HeapView& heap, const std::vector<uint32_t>& root_slots, gc::Ref goal = 0);
+
+  const std::vector<Found>& found() const { return found_; }
+  /// 0 if it was not found.
+  size_t number_of(gc::Ref object) const;
+
+ private:
+  std::vector<Found> found_;
+  std::unordered_map<gc::Ref, size_t> numbers_;
+};
 
 /// A hash of the reachable graph's shapes, data and edges that does not depend on addresses.
 uint32_t graph_checksum(const HeapView& heap);

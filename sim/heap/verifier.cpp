@@ -16,18 +16,19 @@ bool is_in(const gc::Table& table, uint32_t address) {
 
 }  // namespace
 
-Verifier::Verifier(const HeapMap& map, const dpu::Memory& wram, dpu::Memory& mram)
+Verifier::Verifier(const HeapMap& map, uint32_t heap, const dpu::Memory& wram, WriteLog& writes)
     : map_(map),
+      heap_(heap),
       wram_(wram),
-      mram_(mram),
+      writes_(writes),
       wram_copy_(wram.name(), wram.size()),
-      mram_copy_(mram.name(), mram.size()),
-      live_(map, wram, mram),
-      copy_(map, wram_copy_, mram_copy_) {}
+      mram_copy_(writes.mram().name(), writes.mram().size()),
+      live_(map, wram, writes.mram(), heap),
+      copy_(map, wram_copy_, mram_copy_, heap) {}
 
 void Verifier::before_collection(bool is_major) {
   is_major_ = is_major;
-  const std::vector<uint32_t> written_blocks = mram_.take_written_blocks();
+  const std::vector<uint32_t> written_blocks = writes_.take(heap_);
   update_copy(written_blocks);
   wram_copy_.write(0, wram_.read(0, wram_.size()));
 
@@ -43,13 +44,27 @@ void Verifier::before_collection(bool is_major) {
 
 void Verifier::after_collection() {
   if (live_.stack_roots() != copy_.stack_roots()) throw HeapError("a shadow stack was changed");
-  const std::vector<uint32_t> written_blocks = mram_.take_written_blocks();
+  const std::vector<uint32_t> written_blocks = writes_.take(heap_);
   if (is_major_) {
     check_major();
   } else {
     check_minor(written_blocks);
   }
   update_copy(written_blocks);
+}
+
+void Verifier::before_visit() { update_copy(writes_.take(heap_)); }
+
+void Verifier::after_visit() {
+  const gc::Region room = map_.room_of(heap_);
+  for (const uint32_t block : writes_.take(heap_)) {
+    const uint32_t end = std::min(block + kBlockBytes, room.end);
+    for (uint32_t address = std::max(block, room.start); address < end; address += 4) {
+      if (copy_.word(address) == live_.word(address)) continue;
+      throw HeapError(fmt::format("the sender's heap was changed at {:#x}, from {:#x} to {:#x}",
+                                  address, copy_.word(address), live_.word(address)));
+    }
+  }
 }
 
 void Verifier::check_major() {
@@ -115,9 +130,9 @@ void Verifier::check_unchanged(const GraphMatch& match, uint32_t block, uint32_t
 }
 
 void Verifier::update_copy(const std::vector<uint32_t>& written_blocks) {
+  const dpu::Memory& mram = writes_.mram();
   for (const uint32_t block : written_blocks) {
-    mram_copy_.write(block,
-                     mram_.read(block, std::min<uint64_t>(kBlockBytes, mram_.size() - block)));
+    mram_copy_.write(block, mram.read(block, std::min<uint64_t>(kBlockBytes, mram.size() - block)));
   }
 }
 

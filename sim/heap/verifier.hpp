@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "sim/heap/graph_match.hpp"
+#include "sim/heap/write_log.hpp"
 
 namespace pimgc {
 
@@ -13,11 +14,15 @@ namespace pimgc {
 /// and a store that the collector's barrier missed is still seen.
 class Verifier {
  public:
-  Verifier(const HeapMap& map, const dpu::Memory& wram, dpu::Memory& mram);
+  Verifier(const HeapMap& map, uint32_t heap, const dpu::Memory& wram, WriteLog& writes);
 
   /// These throw HeapError.
   void before_collection(bool is_major);
   void after_collection();
+
+  /// Around another actor's visit to a private heap, which must leave every bit as it was.
+  void before_visit();
+  void after_visit();
 
  private:
   void check_major();
@@ -29,8 +34,9 @@ class Verifier {
   bool is_weak_handle(uint32_t address) const;
 
   const HeapMap& map_;
+  uint32_t heap_;
   const dpu::Memory& wram_;
-  dpu::Memory& mram_;
+  WriteLog& writes_;
   dpu::Memory wram_copy_;
   dpu::Memory mram_copy_;
   HeapView live_;

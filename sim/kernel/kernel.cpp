@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <type_traits>
 #include <utility>
 
 #include "models/dpu/elf.hpp"
@@ -17,6 +18,24 @@ namespace {
 constexpr uint32_t kKernelLocks = 56;
 
 uint32_t tasklets_of(const Config& config) { return std::max(config.workers, config.mutators); }
+
+template <class T>
+std::string constant(const char* name, T value) {
+  return fmt::format("inline constexpr {} {} = {};\n",
+                     std::is_same_v<T, bool> ? "bool" : "uint32_t", name, value);
+}
+
+std::string declare_build(const Config& config, Part part) {
+  return constant("tasklets", tasklets_of(config)) + constant("workers", config.workers) +
+         constant("mutators", config.mutators) + constant("heaps", config.heaps) +
+         constant("first_lock", config.machine.lock_bits - kKernelLocks) +
+         constant("mram_base", mram_base(config.machine)) +
+         constant("nursery", config.collector.nursery) +
+         constant("weak_handles", !config.workload.weak_handles.empty()) +
+         constant("actors", config.workload.actors && !part.overlay) +
+         constant("overlay", part.overlay) + constant("kernel", part.kernel) +
+         constant("kernels", part.overlay ? 1 : config.workload.kernels);
+}
 
 std::string declare_options(const Config& config, const Plugin& plugin, bool numbers_at_launch) {
   std::string text;
@@ -60,44 +79,52 @@ uint32_t mram_base(const dpu::Machine& machine) {
   return std::bit_ceil(std::max(static_cast<uint32_t>(machine.wram_bytes), 1U << 16));
 }
 
-std::string kernel_source(const Config& config) {
+std::vector<const Kernel*> Programs::all() const {
+  std::vector<const Kernel*> programs;
+  programs.reserve(kernels.size() + 1);
+  for (const Kernel& kernel : kernels) programs.push_back(&kernel);
+  if (overlay) programs.push_back(&*overlay);
+  return programs;
+}
+
+std::string kernel_source(const Config& config, Part part) {
   if (config.machine.lock_bits < kKernelLocks) {
     throw InputError("machine.lock_bits: a kernel needs {}", kKernelLocks);
   }
-  return fmt::format(R"(#include "gc/device/marks.hpp"
-namespace gc::build {{
-inline constexpr uint32_t tasklets = {};
-inline constexpr uint32_t workers = {};
-inline constexpr uint32_t mutators = {};
-inline constexpr uint32_t first_lock = {};
-inline constexpr uint32_t mram_base = {};
-inline constexpr bool nursery = {};
-inline constexpr bool weak_handles = {};
-}}
-namespace gc::option {{
-{}}}
-namespace workload::option {{
-{}}}
-{}{}#include "gc/runtime/main.hpp"
-)",
-                     tasklets_of(config), config.workers, config.mutators,
-                     config.machine.lock_bits - kKernelLocks, mram_base(config.machine),
-                     config.collector.nursery, !config.workload.weak_handles.empty(),
-                     declare_options(config, config.collector, false),
-                     declare_options(config, config.workload, true), include(config.collector),
-                     include(config.workload));
+  const auto section = [](const char* name, const std::string& body) {
+    return fmt::format("namespace {} {{\n{}}}\n", name, body);
+  };
+  const std::string collector =
+      "#include \"gc/device/marks.hpp\"\n" + section("gc::build", declare_build(config, part)) +
+      section("gc::option", declare_options(config, config.collector, false)) +
+      include(config.collector);
+  if (part.overlay) return collector + "#include \"gc/runtime/overlay_main.hpp\"\n";
+  return collector + section("workload::option", declare_options(config, config.workload, true)) +
+         include(config.workload) + "#include \"gc/runtime/main.hpp\"\n";
 }
 
 std::vector<std::string> kernel_arguments() { return {"-I" + home().string(), "-Wall", "-Wextra"}; }
 
-Kernel build_kernel(const Config& config) {
+Kernel build_kernel(const Config& config, Part part) {
   const toolchain::CompileOptions options{
       kernel_arguments(), {tasklets_of(config), config.stack_bytes}, config.machine};
-  toolchain::Compilation compiled = toolchain::KernelCache().get(kernel_source(config), options);
-  dpu::Program program = dpu::elf::read(compiled.elf, "the kernel");
-  check_room_for_nursery(program, config);
+  toolchain::Compilation compiled =
+      toolchain::KernelCache().get(kernel_source(config, part), options);
+  dpu::Program program = dpu::elf::read(compiled.elf, part.overlay ? "the overlay" : "the kernel");
+  if (!part.overlay) check_room_for_nursery(program, config);
   dpu::check_fits(program, config.machine);
   return {std::move(compiled.elf), std::move(program), std::move(compiled.warnings)};
+}
+
+Programs build_programs(const Config& config) {
+  Programs programs;
+  for (uint32_t kernel = 0; kernel < config.workload.kernels; ++kernel) {
+    programs.kernels.push_back(build_kernel(config, {kernel}));
+  }
+  if (programs.kernels[0].program.find_symbol("gc_checkpoints") != nullptr) {
+    programs.overlay = build_kernel(config, {.overlay = true});
+  }
+  return programs;
 }
 
 }  // namespace pimgc

@@ -112,8 +112,20 @@ std::string heap_lines(const Json& result) {
   text += fmt::format("Objects      {} allocated, {} promoted", count(objects.at("allocated")),
                       count(objects.at("promoted")));
   if (!objects.at("live").is_null())
-    text += fmt::format(", {} live at the last major", count(objects.at("live")));
-  return text + '\n';
+    text += fmt::format(", {} live at the last major ({} bytes)", count(objects.at("live")),
+                        count(objects.at("live_bytes")));
+  text += '\n';
+  if (result.contains("messages")) {
+    text += fmt::format("Messages     {} delivered, {} verified\n",
+                        count(result.at("messages").at("delivered")),
+                        count(result.at("messages").at("verified")));
+  }
+  for (const char* group : {"measures", "events"}) {
+    for (const auto& [name, value] : result.at(group).items()) {
+      text += fmt::format("{:<12} {} {}\n", "Counted", count(value), name);
+    }
+  }
+  return text;
 }
 
 std::string footprint_line(const Json& result) {

@@ -4,41 +4,83 @@
 #include <utility>
 
 namespace pimgc {
+namespace {
 
-PhaseLog::PhaseLog(const dpu::Dpu& dpu, uint32_t mutators) : dpu_(dpu) {
-  phase_of_.fill(kParked);
-  std::fill_n(phase_of_.begin(), mutators, kMutator);
+constexpr std::string_view kMutator = "mutator";
+constexpr std::string_view kParked = "parked";
+
+}  // namespace
+
+PhaseLog::PhaseLog(dpu::Dpu& dpu, uint32_t mutators, bool private_heaps)
+    : dpu_(dpu), mutators_(mutators), private_heaps_(private_heaps) {}
+
+void PhaseLog::start_mutators() {
+  std::fill_n(tasklets_.begin(), mutators_, Activity{"mutator", "boot"});
+  follow_tasklets();
 }
 
 void PhaseLog::enter_phase(uint32_t tasklet, const std::string& phase) {
-  charge_cycles();
   charge_dma();
-  phase_of_[tasklet] = phase;
-  if (phase != kParked) last_announced_ = phase;
-  const bool mutating = std::ranges::count(phase_of_, kMutator) > 0;
-  const std::string next = mutating ? kMutator : last_announced_;
-  if (phase_ == kMutator && next != kMutator) pause_start_ = dpu_.now();
-  if (phase_ != kMutator && next == kMutator) pauses_.push_back(dpu_.now() - pause_start_);
-  if (next != phase_) step_ = next == kMutator ? "run" : "start";
-  phase_ = next;
+  const char* first_step = phase == kMutator ? "run" : "start";
+  tasklets_[tasklet] = {phase, phase == current_.phase ? current_.step : first_step};
+  follow_tasklets();
+  if (private_heaps_) {
+    note_pause(tasklet, phase != kMutator && phase != kParked);
+  } else {
+    note_pause(0, current_.phase != kMutator);
+  }
 }
 
 void PhaseLog::enter_step(uint32_t tasklet, const std::string& step) {
-  if (phase_of_[tasklet] != phase_) return;
-  charge_cycles();
-  step_ = step;
+  Activity& activity = tasklets_[tasklet];
+  if (activity.phase == kParked) return;
+  // Several mutators are in different steps at once, so a cycle belongs to none of them.
+  activity.step = activity.phase == kMutator && mutators_ > 1 ? "run" : step;
+  follow_tasklets();
 }
 
-void PhaseLog::finish() { enter_phase(0, kMutator); }
+void PhaseLog::wait_for_host(const std::string& step, dpu::Cycles cycles) {
+  charge_dma();
+  charge_cycles(current_);
+  tasklets_.fill({});
+  dpu_.wait_for_host(cycles);
+  charge_cycles({"host", step});
+}
 
-void PhaseLog::charge_cycles() {
+void PhaseLog::finish() {
+  charge_dma();
+  charge_cycles(current_);
+  for (uint32_t heap = 0; heap < paused_since_.size(); ++heap) note_pause(heap, false);
+}
+
+void PhaseLog::follow_tasklets() {
+  charge_cycles(current_);
+  const auto* first = std::ranges::find(tasklets_, kMutator, &Activity::phase);
+  if (first == tasklets_.end()) {
+    first =
+        std::ranges::find_if(tasklets_, [](const Activity& one) { return one.phase != kParked; });
+  }
+  if (first != tasklets_.end()) current_ = *first;
+}
+
+void PhaseLog::note_pause(uint32_t heap, bool is_paused) {
+  std::optional<dpu::Cycles>& since = paused_since_[heap];
+  if (is_paused) {
+    since = since.value_or(dpu_.now());
+  } else if (since) {
+    pauses_.push_back(dpu_.now() - *since);
+    since.reset();
+  }
+}
+
+void PhaseLog::charge_cycles(const Activity& activity) {
   const dpu::Cycles elapsed = dpu_.now() - std::exchange(charged_until_, dpu_.now());
   if (elapsed == 0) return;
-  auto& steps = totals_[phase_].cycles;
+  auto& steps = totals_[activity.phase].cycles;
   const auto step =
-      std::ranges::find(steps, step_, [](const auto& entry) -> auto& { return entry.first; });
+      std::ranges::find(steps, activity.step, &std::pair<std::string, dpu::Cycles>::first);
   if (step == steps.end()) {
-    steps.emplace_back(step_, elapsed);
+    steps.emplace_back(activity.step, elapsed);
   } else {
     step->second += elapsed;
   }
@@ -50,10 +92,11 @@ void PhaseLog::charge_dma() {
     std::vector<dpu::DmaCounts>& charged = charged_dma_[tasklet];
     if (now == charged) continue;
     charged.resize(now.size());
-    PhaseTotals& totals = totals_[phase_of_[tasklet] == kParked ? phase_ : phase_of_[tasklet]];
+    const std::string& own_phase = tasklets_[tasklet].phase;
+    PhaseTotals& totals = totals_[own_phase == kParked ? current_.phase : own_phase];
     for (size_t cause = 0; cause < now.size(); ++cause) {
-      if (now[cause] != charged[cause])
-        totals.dma[dpu_.dma_causes()[cause]] += now[cause] - charged[cause];
+      if (now[cause] == charged[cause]) continue;
+      totals.dma[dpu_.dma_causes()[cause]] += now[cause] - charged[cause];
     }
     charged = now;
   }

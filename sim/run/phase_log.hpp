@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,39 +18,47 @@ struct PhaseTotals {
   std::map<std::string, dpu::DmaCounts> dma;  ///< By cause.
 };
 
-/// The DPU is in the `mutator` phase while any tasklet is, and otherwise in the phase announced
-/// last. A DMA belongs to its tasklet's phase, or to the DPU's if the tasklet only helps.
+/// The DPU is in the `mutator` phase while any tasklet is. Otherwise it is in the phase and step
+/// of the first tasklet that is not parked, or stays where it was. A DMA belongs to its tasklet's
+/// phase, or to the DPU's if the tasklet is parked and only helps.
 class PhaseLog {
  public:
-  static constexpr const char* kMutator = "mutator";
-  static constexpr const char* kParked = "parked";
+  PhaseLog(dpu::Dpu& dpu, uint32_t mutators, bool private_heaps);
 
-  PhaseLog(const dpu::Dpu& dpu, uint32_t mutators);
-
+  /// Call before each kernel's first launch.
+  void start_mutators();
   void enter_phase(uint32_t tasklet, const std::string& phase);
-  /// Only a tasklet that is itself in the DPU's phase names its steps.
   void enter_step(uint32_t tasklet, const std::string& step);
-  /// Brings the totals up to now, and ends a pause that is under way.
+  /// Lets time pass while every tasklet is stopped.
+  void wait_for_host(const std::string& step, dpu::Cycles cycles);
+  /// Brings the totals up to now, and ends the pauses that are under way.
   void finish();
 
   const std::map<std::string, PhaseTotals>& totals() const { return totals_; }
-  /// How long the mutators stood still each time. A major collection that directly follows a
-  /// minor one is part of the same pause.
+  /// How long all the mutators stood still each time, or one actor if heaps are private. A major
+  /// collection that directly follows a minor one is part of the same pause.
   const std::vector<dpu::Cycles>& pauses() const { return pauses_; }
 
  private:
-  void charge_cycles();
+  struct Activity {
+    std::string phase = "parked";
+    std::string step;
+  };
+
+  void follow_tasklets();
+  void note_pause(uint32_t heap, bool is_paused);
+  void charge_cycles(const Activity& activity);
   void charge_dma();
 
-  const dpu::Dpu& dpu_;
-  std::array<std::string, dpu::kMaxTasklets> phase_of_;
-  std::string phase_ = kMutator;
-  std::string last_announced_ = kMutator;
-  std::string step_ = "boot";
+  dpu::Dpu& dpu_;
+  uint32_t mutators_;
+  bool private_heaps_;
+  std::array<Activity, dpu::kMaxTasklets> tasklets_;
+  Activity current_ = {"mutator", "boot"};
   dpu::Cycles charged_until_ = 0;
-  dpu::Cycles pause_start_ = 0;
   std::array<std::vector<dpu::DmaCounts>, dpu::kMaxTasklets> charged_dma_;
   std::map<std::string, PhaseTotals> totals_;
+  std::array<std::optional<dpu::Cycles>, dpu::kMaxTasklets> paused_since_;
   std::vector<dpu::Cycles> pauses_;
 };
 

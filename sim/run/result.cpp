@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <numeric>
 
 #include "support/text.hpp"
 
@@ -15,7 +16,8 @@ constexpr int kSchema = 1;
 constexpr std::array kPhases = {"mutator", "minor", "major", "host"};
 constexpr std::array kCauses = {"object_copy",    "object_scan", "slot_update", "layout",
                                 "remembered_set", "work_stack",  "forwarding",  "mark",
-                                "roots",          "heap_walk",   "allocation",  "mutator"};
+                                "roots",          "heap_walk",   "allocation",  "mutator",
+                                "overlay",        "hash_table",  "undo_log"};
 
 using DmaByCause = std::map<std::string, dpu::DmaCounts>;
 
@@ -48,11 +50,9 @@ Json describe_pauses(std::vector<dpu::Cycles> pauses) {
   const auto percentile = [&](size_t percent) {
     return pauses.empty() ? 0 : pauses[(pauses.size() * percent + 99) / 100 - 1];
   };
-  return {{"count", pauses.size()},
-          {"p50", percentile(50)},
-          {"p95", percentile(95)},
-          {"p99", percentile(99)},
-          {"max", percentile(100)}};
+  return {{"count", pauses.size()}, {"total", std::reduce(pauses.begin(), pauses.end())},
+          {"p50", percentile(50)},  {"p95", percentile(95)},
+          {"p99", percentile(99)},  {"max", percentile(100)}};
 }
 
 }  // namespace

@@ -7,7 +7,7 @@
 
 #include "models/dpu/dpu.hpp"
 #include "sim/config/json.hpp"
-#include "sim/run/monitor.hpp"
+#include "sim/run/phase_log.hpp"
 
 namespace pimgc {
 
@@ -17,6 +17,7 @@ struct Ending {
   std::string error;
 
   static Ending of(const dpu::Stop& stop);
+  bool is_ok() const { return status == "ok"; }
 };
 
 /// The keys that need no heap. `elf` is the program's file.

@@ -1,0 +1,60 @@
+// Leaving IRAM to another program. Loading one resets WRAM, so the kernel saves all of its own to
+// MRAM and stops. The host runs the overlay, reloads the kernel, and launches it to resume.
+#pragma once
+
+#include "gc/heap/state.hpp"
+
+namespace gc {
+
+class Overlay {
+ public:
+  /// Returns when the overlay has run. Call it in a major collection, with the nursery empty.
+  static void run() {
+    step<"save">();
+    Team::run_on_all(suspend);
+    enter_phase<"major">();
+  }
+
+  /// Every tasklet of the reloaded kernel calls this, and so returns from `suspend`. It must keep
+  /// nothing on its stack, which it overwrites.
+  [[noreturn, gnu::noinline]] static void resume() {
+    if (tasklet_id() == 0) {
+      spin_until_equal(arrived_, build::tasklets - 1);
+      dma::read_all<"overlay">(launch.saved.image, 0, end_of_program_wram());
+      for (uint32_t tasklet = build::tasklets - 1; tasklet != 0; --tasklet) wake(tasklet);
+    } else {
+      arrive();
+      park();
+    }
+    asm volatile("ld d22, id8, %0\n jump r23" : : "i"(checkpoints_));
+    __builtin_unreachable();
+  }
+
+ private:
+  /// The clobbers put the saved registers on the stack, so sp and ra are all that remains to keep.
+  [[gnu::noinline]] static void suspend(uint32_t /*worker*/) {
+    asm volatile("move r23, .+3\n sd id8, %0, d22\n jump %1"
+                 :
+                 : "i"(checkpoints_), "i"(save_and_stop)
+                 : "ra", "s0", "s1", "s2", "s3", "s4", "s5", "s6", "s7", "memory");
+  }
+
+  static void save_and_stop() {
+    if (arrive() == build::tasklets) {
+      arrived_ = 0;
+      dma::write_all<"overlay">(launch.saved.image, 0, end_of_program_wram());
+      outcome.wants_overlay = 1;
+    }
+    park();
+  }
+
+  [[gnu::always_inline]] static uint32_t arrive() {
+    const Lock<Locks::World, (build::tasklets > 1)> lock;
+    return ++arrived_;
+  }
+
+  static inline Block<2> checkpoints_[build::tasklets] asm("gc_checkpoints");
+  static inline uint32_t arrived_;
+};
+
+}  // namespace gc

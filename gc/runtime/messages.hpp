@@ -1,0 +1,71 @@
+// Actors pass graphs by copying them. A sender waits while its receiver copies, so neither ever
+// allocates in the other's heap. A workload that includes this declares `"actors": true`.
+#pragma once
+
+#include "gc/runtime/message_copy.hpp"
+#include "gc/runtime/mutator.hpp"
+
+namespace gc {
+
+static_assert(build::actors, "a workload that sends messages declares \"actors\": true");
+
+[[gnu::used]] inline Delivery deliveries[build::mutators] asm("gc_deliveries");
+
+/// `Copy` is UndoLogCopy or a TableCopy. Objects may move in every call.
+template <class Copy>
+class Channel {
+ public:
+  /// Returns when another actor, `receiver`, has its copy. The graph must not be null.
+  static void send(uint32_t receiver, const Root& graph, GraphSize size) {
+    Offer& offer = offers_[mutator_id()];
+    offer.graph = &graph;
+    offer.size = size;
+    publish(offer.receiver, receiver + 1);
+    World::await(offer.receiver, 0);
+  }
+
+  static Ref receive(uint32_t sender) {
+    Offer& offer = offers_[sender];
+    World::await(offer.receiver, mutator_id() + 1);
+    const Ref copy = deliver(sender, *offer.graph, offer.size);
+    publish(offer.receiver, 0);
+    return copy;
+  }
+
+  static Ref send_to_self(const Root& graph, GraphSize size) {
+    return deliver(mutator_id(), graph, size);
+  }
+
+ private:
+  struct Offer {
+    volatile uint32_t receiver;  ///< Counted from 1; 0 for none.
+    const Root* graph;
+    GraphSize size;
+  };
+
+  /// The compiler may move no access across this store.
+  static void publish(volatile uint32_t& word, uint32_t value) {
+    asm volatile("sw %0, 0, %1" : : "r"(&word), "r"(value) : "memory");
+  }
+
+  /// Room for the whole copy comes first, so that no collection sees it half made.
+  static Ref deliver(uint32_t sender, const Root& graph, GraphSize size) {
+    require(graph.get() != 0 && size.bytes % 8 == 0 && size.bytes != 0 && size.bytes < kFiller);
+    const Ref copy = detail::reserve(size.bytes);
+    Extent room = {copy, copy, copy + size.bytes};
+    deliveries[mutator_id()] = {sender, graph.get(), copy};
+    announce<"delivering">();
+    step<"copy">();
+    Copy::copy(graph.get(), size, room);
+    if (room.top != room.end) {
+      write_head<"allocation", Anywhere>(room.top, {kFiller + (free_bytes(room) - 8) / 4, 0});
+    }
+    announce<"delivered">();
+    step<"run">();
+    return copy;
+  }
+
+  static inline Offer offers_[build::mutators];
+};
+
+}  // namespace gc

@@ -1,0 +1,130 @@
+#include "sim/run/heap_plan.hpp"
+
+#include <algorithm>
+
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace pimgc {
+namespace {
+
+constexpr uint64_t kDefaultOldBytes = 10 << 20;
+constexpr uint64_t kLeastWorkStackBytes = 64 << 10;
+/// The heap starts on a DRAM row, so that its timing does not shift with the tables before it.
+constexpr uint64_t kHeapAlignment = 1024;
+
+constexpr uint64_t round_up(uint64_t value, uint64_t multiple) {
+  return (value + multiple - 1) / multiple * multiple;
+}
+
+uint32_t narrow(uint64_t value) { return static_cast<uint32_t>(value); }
+
+uint64_t end_of(const Programs& programs, dpu::Space space) {
+  uint64_t end = 0;
+  for (const Kernel* kernel : programs.all()) end = std::max(end, kernel->program.end_of(space));
+  return round_up(end, 8);
+}
+
+/// Adds a kernel's classes in the order of its layout cache, and gives its `class_shift`.
+uint32_t add_classes(const dpu::Program& program, ClassTable& classes) {
+  dpu::Memory wram("WRAM", program.end_of(dpu::Space::Wram));
+  for (const dpu::Segment& segment : program.segments) {
+    if (segment.space == dpu::Space::Wram) wram.write(segment.address, segment.bytes);
+  }
+  const uint32_t end = program.symbol("__stop_gc_classes").address;
+  for (uint32_t address = program.symbol("__start_gc_classes").address; address < end;
+       address += sizeof(gc::ClassEntry)) {
+    const auto entry = wram.read_as<gc::ClassEntry>(address);
+    classes.add({entry.bytes, {entry.first_map.bits}});
+  }
+  return classes.next_header() - end;
+}
+
+uint64_t handle_count(const Config& config, const std::string& option) {
+  if (option.empty()) return 0;
+  return config.mutators * config.value("workload." + option).get<uint64_t>();
+}
+
+void check_room(const Config& config, uint64_t least_old_bytes, uint64_t old_bytes,
+                uint64_t others) {
+  const uint64_t room = config.machine.mram_bytes - std::min(config.machine.mram_bytes, others);
+  if (least_old_bytes > room) {
+    throw InputError(
+        "{}: under {} its objects need {} bytes of MRAM, and the machine has room for {}",
+        config.value("workload.file").get<std::string>(), config.collector.name,
+        with_commas(least_old_bytes), with_commas(room));
+  }
+  if (old_bytes > room) {
+    throw InputError(
+        "heap.old: {} bytes do not fit MRAM, which has room for {} beside {} of tables{}",
+        with_commas(old_bytes), with_commas(room), with_commas(others),
+        config.workload.actors ? " and heap.scratch" : "");
+  }
+}
+
+std::vector<gc::Heap> first_heaps(const HeapMap& map, uint32_t parts, uint32_t used) {
+  std::vector<gc::Heap> heaps;
+  for (uint32_t heap = 0; heap < map.heaps; ++heap) {
+    const gc::Region room = map.room_of(heap);
+    const uint32_t part_bytes = (room.end - room.start) / parts / 8 * 8;
+    heaps.push_back(
+        {.old = {room.start, room.start + used, room.start + part_bytes}, .room = room});
+  }
+  return heaps;
+}
+
+}  // namespace
+
+void HeapPlan::write(dpu::Memory& mram) const {
+  mram.write(map.classes.address(), map.classes.image());
+  if (dump) dump->write(mram, map.old.start, map.launch.handles);
+}
+
+HeapPlan plan_heap(const Config& config, const Programs& programs, const heaps::HeapGraph* dump) {
+  const uint32_t base = mram_base(config.machine);
+  HeapPlan plan{{.classes = ClassTable(std::max(base, narrow(end_of(programs, dpu::Space::Mram)))),
+                 .mram_base = base,
+                 .mutators = config.mutators,
+                 .heaps = config.heaps}};
+  HeapMap& map = plan.map;
+  for (const Kernel& kernel : programs.kernels) {
+    plan.class_shifts.push_back(add_classes(kernel.program, map.classes));
+  }
+  if (dump != nullptr) plan.dump.emplace(*dump, map.classes);
+
+  const uint64_t used = plan.dump ? plan.dump->bytes() : 0;
+  plan.least_old_bytes = used * config.collector.heap_parts;
+  const uint64_t default_bytes =
+      plan.dump ? std::max<uint64_t>(plan.least_old_bytes + config.young_bytes, 8)
+                : kDefaultOldBytes;
+  const uint64_t old_bytes = config.old_bytes ? *config.old_bytes : default_bytes;
+  const uint64_t handles =
+      (dump != nullptr ? dump->roots.size() : 0) + handle_count(config, config.workload.handles);
+  const uint64_t weak_handles = handle_count(config, config.workload.weak_handles);
+  const uint64_t scratch_bytes =
+      config.workload.actors ? config.value("heap.scratch").get<uint64_t>() : 0;
+
+  const uint64_t handles_start = map.classes.address() + map.classes.image().size();
+  const uint64_t weak_start = handles_start + round_up(4 * handles, 8);
+  const uint64_t old_start = round_up(weak_start + 4 * weak_handles, kHeapAlignment);
+  const uint64_t image_start = old_start + old_bytes;
+  const uint64_t scratch_start =
+      image_start + (programs.overlay ? end_of(programs, dpu::Space::Wram) : 0);
+  const uint64_t spill_start = scratch_start + config.mutators * scratch_bytes;
+  check_room(config, plan.least_old_bytes, old_bytes,
+             spill_start + kLeastWorkStackBytes - old_bytes);
+
+  map.old = {narrow(old_start), narrow(image_start)};
+  map.launch = {
+      .seed = config.seed,
+      .young_bytes = config.young_bytes,
+      .handles = {narrow(handles_start), narrow(handles)},
+      .weak_handles = {narrow(weak_start), narrow(weak_handles)},
+      .scratch = {narrow(scratch_start), narrow(scratch_bytes / 4)},
+      .spill = {narrow(spill_start), narrow((config.machine.mram_bytes - spill_start) / 4)},
+      .saved = {.image = narrow(image_start)}};
+  plan.heaps = first_heaps(map, config.collector.heap_parts, narrow(used));
+  return plan;
+}
+
+}  // namespace pimgc

@@ -1,0 +1,30 @@
+// How a run's MRAM is laid out: the class table, the handles, the weak handles, `heap.old`, the
+// saved kernel, the actors' scratch, and the work stack in the rest.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "sim/heap/dump_image.hpp"
+#include "sim/heap/heap_map.hpp"
+#include "sim/kernel/kernel.hpp"
+
+namespace pimgc {
+
+struct HeapPlan {
+  HeapMap map;
+  std::vector<uint32_t> class_shifts;  ///< For each kernel.
+  std::vector<gc::Heap> heaps;         ///< As the first kernel finds them.
+  std::optional<DumpImage> dump;
+  uint64_t least_old_bytes = 0;  ///< What the dump needs, which the config may not give.
+
+  bool has_room() const { return least_old_bytes <= map.old.end - map.old.start; }
+  /// Writes the class table and the dump, for which there must be room.
+  void write(dpu::Memory& mram) const;
+};
+
+/// Throws InputError if MRAM is too small.
+HeapPlan plan_heap(const Config& config, const Programs& programs, const heaps::HeapGraph* dump);
+
+}  // namespace pimgc
