@@ -1,8 +1,17 @@
 #include "models/dpu/dma_engine.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace pimgc::dpu {
+
+DmaEngine::DmaEngine(const DmaTiming& timing)
+    : timing_(timing), next_refresh_(timing.refresh_period_cycles) {
+  for (uint32_t bytes = 0; bytes <= kMaxDmaBytes; bytes += kDmaAlignment) {
+    transfer_cycles_[bytes / kDmaAlignment] =
+        static_cast<uint32_t>(std::ceil(timing.cycles_per_byte * bytes));
+  }
+}
 
 Cycles DmaEngine::request(Cycles now, Direction direction, uint32_t mram_address, uint32_t bytes) {
   const bool reads = direction == Direction::Read;
@@ -12,9 +21,8 @@ Cycles DmaEngine::request(Cycles now, Direction direction, uint32_t mram_address
     return free_at_;
   }
   const Cycles setup = reads ? timing_.read_setup_cycles : timing_.write_setup_cycles;
-  const auto row_bytes = static_cast<uint32_t>(timing_.row_bytes);
   while (bytes > 0) {
-    const uint32_t piece = std::min(bytes, row_bytes - mram_address % row_bytes);
+    const uint32_t piece = std::min(bytes, left_in_row(mram_address));
     if (next_refresh_ <= std::max(now, free_at_)) refresh_before(now);
     free_at_ = std::max(now, free_at_) + setup + transfer_cycles(piece);
     mram_address += piece;
@@ -23,11 +31,10 @@ Cycles DmaEngine::request(Cycles now, Direction direction, uint32_t mram_address
   return free_at_ + (reads ? timing_.read_tail_cycles : timing_.write_tail_cycles);
 }
 
-Cycles DmaEngine::transfer_cycles(uint32_t bytes) const {
-  // Rounds up. Without SSE4, std::ceil is a call that takes longer than the rest of a request.
-  const double exact = timing_.cycles_per_byte * bytes;
-  const auto whole = static_cast<int64_t>(exact);
-  return whole + (static_cast<double>(whole) < exact ? 1 : 0);
+uint32_t DmaEngine::left_in_row(uint32_t mram_address) const {
+  // A division would take longer than the rest of a request.
+  const auto row = static_cast<uint32_t>(timing_.row_bytes);
+  return row - ((row & (row - 1)) == 0 ? mram_address & (row - 1) : mram_address % row);
 }
 
 /// Runs the refreshes that fall due before the next piece can start.

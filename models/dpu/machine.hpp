@@ -11,6 +11,7 @@ using Cycles = uint64_t;
 inline constexpr uint32_t kMaxTasklets = 24;
 inline constexpr uint32_t kMaxLockBits = 256;
 inline constexpr uint32_t kDmaAlignment = 8;
+inline constexpr uint32_t kMaxDmaBytes = 2048;
 
 enum class Engine : uint8_t { Fast, Reference };
 enum class DmaModel : uint8_t { Overlapped, Serial };

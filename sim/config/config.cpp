@@ -151,7 +151,8 @@ Config resolve(const Settings& settings) {
   if (config.collector.nursery) config.young_bytes = config.value("heap.young");
   if (config.value("heap").contains("old"))
     config.old_bytes = config.value("heap.old").get<uint32_t>();
-  config.stack_bytes = config.value("stack");
+  config.stack_bytes = config.resolved.value("stack", config.collector.nursery ? 1024 : 2048);
+  config.resolved["stack"] = config.stack_bytes;
   config.seed = config.value("seed");
   config.verify = config.value("verify");
 

@@ -7,6 +7,8 @@
 #include <catch2/catch.hpp>
 #endif
 
+#include <cstdint>
+#include <cstdlib>
 #include <filesystem>
 #include <functional>
 #include <iostream>
@@ -30,6 +32,12 @@ inline bool skip_without(const std::filesystem::path& path) {
   if (std::filesystem::exists(path)) return false;
   std::cout << "SKIPPED: " << path << " is absent\n";
   return true;
+}
+
+/// How many cases a seeded test tries. PIMGC_TEST_SEEDS asks for a longer search.
+inline uint32_t seed_count(uint32_t usual) {
+  const char* wanted = std::getenv("PIMGC_TEST_SEEDS");
+  return wanted == nullptr ? usual : std::stoul(wanted);
 }
 
 /// The message of the InputError that `action` must throw.

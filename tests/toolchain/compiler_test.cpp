@@ -72,9 +72,7 @@ TEST_CASE("hand-written programs give the same answers on the host and on the mo
 }
 
 TEST_CASE("generated programs give the same answers on the host and on the model") {
-  const char* wanted = std::getenv("PIMGC_TEST_SEEDS");
-  const int64_t seeds = parse_integer(wanted == nullptr ? "" : wanted).value_or(16);
-  for (unsigned seed = 1; seed <= seeds; ++seed) {
+  for (unsigned seed = 1; seed <= seed_count(16); ++seed) {
     const TemporaryFolder folder;
     write_file(folder / "random.cpp", random_program(seed));
     INFO("seed " << seed);
