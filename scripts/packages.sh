@@ -7,7 +7,10 @@ build_packages=(g++ cmake ninja-build pkg-config clang-19 libboost-program-optio
 # shellcheck disable=SC2034
 test_packages=(catch2 python3-jsonschema)
 # shellcheck disable=SC2034
-lint_packages=(clang-format-19 clang-tidy-19 shellcheck)
+lint_packages=(clang-format-19 clang-tidy-19 shellcheck flake8 mypy)
+
+# Debian's Python packages serve its own interpreter, which need not be first on the PATH.
+python() { PATH=/usr/bin:$PATH python3 -B "$@"; }
 
 install_packages() {
   if ! command -v apt-get >/dev/null; then

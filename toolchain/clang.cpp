@@ -91,8 +91,9 @@ std::vector<std::string> target_arguments(bool is_cxx) {
   constexpr std::string_view kCxx =
       "-xc++ -std=c++20 -fno-exceptions -fno-rtti -fno-threadsafe-statics "
       "-fno-c++-static-destructors";
-  for (const std::string& argument : split(is_cxx ? kCxx : "-xc", ' '))
+  for (const std::string& argument : split(is_cxx ? kCxx : "-xc", ' ')) {
     arguments.push_back(argument);
+  }
   return arguments;
 }
 

@@ -70,8 +70,9 @@ inline void slide_and_promote() {
     top += bytes;
   });
   step<"promote">();
-  if (top != start)
+  if (top != start) {
     dma::write_all<"object_copy">(bump(heap().old, top - start), start, top - start);
+  }
 }
 
 }  // namespace young_compact

@@ -10,10 +10,10 @@ enum class Locks : uint8_t {
   MramWords = 0,  ///< 16, by address: a 4-byte store to MRAM rewrites its neighbour too.
   Objects = 16,   ///< 32, by address.
   Allocation = 48,
-  WorkStack,
-  RememberedSet,
-  World,
-  User,  ///< This and the next three are free for a collector's or workload's own use.
+  WorkStack = 49,
+  RememberedSet = 50,
+  World = 51,
+  User = 52,  ///< This and the next three are free for a collector's or workload's own use.
 };
 
 /// Holds a lock bit for its scope, or costs nothing where only one tasklet comes.

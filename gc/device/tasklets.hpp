@@ -7,7 +7,7 @@ namespace gc {
 
 inline uint32_t tasklet_id() {
   if constexpr (build::tasklets == 1) return 0;
-  uint32_t id = 0;
+  uint32_t id = 0;  // NOLINT(misc-const-correctness): the assembly writes it.
   asm("move %0, id" : "=r"(id));
   return id;
 }

@@ -52,7 +52,7 @@ class ForwardingTable {
   /// In the order of the buckets.
   [[gnu::always_inline]] void for_each_copy(auto&& visit) const {
     Bucket block[16];
-    const uint32_t piece = min<uint32_t>(bytes(), sizeof block);
+    const auto piece = min<uint32_t>(bytes(), sizeof block);
     for (uint32_t address = start_; address != end_; address += piece) {
       dma::read<"hash_table">(address, block, piece);
       for (const Bucket* bucket = block; bucket != block + piece / sizeof(Bucket); ++bucket) {

@@ -38,7 +38,7 @@ class Memory {
   template <class T>
   T read_as(uint64_t address) const {
     T value;
-    std::memcpy(&value, read(address, sizeof value).data(), sizeof value);
+    read(address, sizeof value).copy(reinterpret_cast<char*>(&value), sizeof value);
     return value;
   }
   template <class T>

@@ -64,7 +64,8 @@ std::optional<int64_t> Operand::extract(Word word) const {
     const std::optional<Condition> condition = conditions->find(field.gather(word));
     return condition ? std::optional(static_cast<int64_t>(*condition)) : std::nullopt;
   }
-  if (is_signed(syntax) && value >> (field.width() - 1) != 0) value -= int64_t{1} << field.width();
+  const int64_t range = int64_t{1} << field.width();
+  if (is_signed(syntax) && 2 * value >= range) value -= range;
   return accepts(*this, value) ? std::optional(value) : std::nullopt;
 }
 

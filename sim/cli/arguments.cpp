@@ -34,7 +34,8 @@ Arguments::Arguments(const Usage& usage, const std::vector<std::string>& words) 
     // An abbreviation that works today could become ambiguous in a later release.
     const int style =
         po::command_line_style::default_style & ~po::command_line_style::allow_guessing;
-    po::parsed_options parsed = po::command_line_parser(words).options(flags).style(style).run();
+    const po::parsed_options parsed =
+        po::command_line_parser(words).options(flags).style(style).run();
     po::variables_map refuses_repeats;
     po::store(parsed, refuses_repeats);
     for (const po::option& option : parsed.options) {

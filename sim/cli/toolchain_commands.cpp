@@ -60,8 +60,9 @@ int compile(const Arguments& arguments) {
                       !arguments.has("no-peepholes")};
   for (const auto& [flag, prefix] :
        {std::pair{"define", "-D"}, {"include", "-I"}, {"optimise", "-O"}}) {
-    for (const std::string& value : arguments.all(flag))
+    for (const std::string& value : arguments.all(flag)) {
       options.clang_arguments.push_back(prefix + value);
+    }
   }
   const toolchain::Compilation compiled = toolchain::compile(arguments.operand(), options);
   if (!compiled.warnings.empty()) spdlog::warn("{}", trim(compiled.warnings));

@@ -149,8 +149,9 @@ Config resolve(const Settings& settings) {
   config.mutators = config.value("workload.mutators");
   if (config.workload.actors && config.collector.private_heaps) config.heaps = config.mutators;
   if (config.collector.nursery) config.young_bytes = config.value("heap.young");
-  if (config.value("heap").contains("old"))
+  if (config.value("heap").contains("old")) {
     config.old_bytes = config.value("heap.old").get<uint32_t>();
+  }
   config.stack_bytes = config.resolved.value("stack", config.collector.nursery ? 1024 : 2048);
   config.resolved["stack"] = config.stack_bytes;
   config.seed = config.value("seed");

@@ -72,8 +72,9 @@ class PluginReader {
     read_description(text, file);
     for (const std::string& line : split(text, '\n')) {
       const std::vector<std::string> pieces = split(line, '"');
-      if (pieces.size() < 3 || !pieces[0].ends_with("include") || pieces[0].starts_with("//"))
+      if (pieces.size() < 3 || !pieces[0].ends_with("include") || pieces[0].starts_with("//")) {
         continue;
+      }
       for (const fs::path& candidate : {file.parent_path() / pieces[1], home_ / pieces[1]}) {
         if (!fs::is_regular_file(candidate)) continue;
         visit(candidate);

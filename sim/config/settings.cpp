@@ -38,8 +38,9 @@ void Settings::add_json(const Json& object, const std::string& origin, const fs:
 
 void Settings::add_assignment(std::string_view assignment) {
   const size_t equals = assignment.find('=');
-  if (equals == std::string_view::npos)
+  if (equals == std::string_view::npos) {
     throw InputError("--set {}: expected KEY=VALUE", assignment);
+  }
   std::string_view value = trim(assignment.substr(equals + 1));
   if (value.size() >= 2 && value.starts_with('"') && value.ends_with('"')) {
     value = value.substr(1, value.size() - 2);

@@ -45,10 +45,12 @@ void DumpImage::write(dpu::Memory& mram, uint32_t start, const gc::Table& handle
   for (heaps::ObjectIndex index = 0; index < graph_.objects.size(); ++index) {
     const heaps::HeapObject& object = graph_.objects[index];
     words = {headers_[index], 0};
-    for (const heaps::ObjectIndex target : graph_.edges_of(object))
+    for (const heaps::ObjectIndex target : graph_.edges_of(object)) {
       words.push_back(address_of(target));
-    for (uint32_t word = 0; word < object.data_words; ++word)
+    }
+    for (uint32_t word = 0; word < object.data_words; ++word) {
       words.push_back(index * 0x9e3779b1 + word);
+    }
     mram.write(address_of(index), {reinterpret_cast<const char*>(words.data()), 4 * words.size()});
   }
   for (size_t i = 0; i < graph_.roots.size(); ++i) {

@@ -54,8 +54,9 @@ void GraphMatch::match_slot(uint32_t slot_before, uint32_t slot_after) {
   if (!after_.is_object(now) || !takes_part(now)) {
     fail_slot(after_.is_object(now) ? "another object" : "which points into freed space");
   }
-  if (after_.view.is_young(now) && !after_.view.is_young(slot_after))
+  if (after_.view.is_young(now) && !after_.view.is_young(slot_after)) {
     old_to_young_.push_back(slot_after);
+  }
   if (copy_of_[was] == now) return;
   if (copy_of_[was] != 0) {
     fail_slot(
@@ -63,8 +64,9 @@ void GraphMatch::match_slot(uint32_t slot_before, uint32_t slot_after) {
                     "was missed",
                     copy_of_[was]));
   }
-  if (original_of_[now] != 0)
+  if (original_of_[now] != 0) {
     fail_slot(fmt::format("which is the copy of {:#x}", original_of_[now]));
+  }
   copy_of_[was] = now;
   original_of_[now] = was;
   ++matched_;
@@ -104,8 +106,9 @@ void GraphMatch::check_weak(uint32_t slot) const {
 gc::Ref GraphMatch::first_unmatched() const {
   for (const ObjectIndex* space : {&after_.young, &after_.old}) {
     for (gc::Ref object = space->start(); object < space->top(); object += 8) {
-      if (space->is_object(object) && takes_part(object) && original_of_[object] == 0)
+      if (space->is_object(object) && takes_part(object) && original_of_[object] == 0) {
         return object;
+      }
     }
   }
   return 0;

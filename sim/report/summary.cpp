@@ -81,8 +81,9 @@ std::string dma_table(const Json& result) {
     text += fmt::format("  {:<16}{:>14}{:>14}{:>16}", name, count(counts.at("reads")),
                         count(counts.at("writes")), count(counts.at("bytes")));
     const uint64_t during_minors = minors > 0 ? accesses(dma.at(Json::json_pointer(in_minors))) : 0;
-    if (during_minors > 0)
+    if (during_minors > 0) {
       text += fmt::format("{:>16.1f}", static_cast<double>(during_minors) / minors);
+    }
     text += '\n';
   };
   for (const auto& [cause, counts] : dma.at("by_cause").items()) {
@@ -111,9 +112,10 @@ std::string heap_lines(const Json& result) {
   }
   text += fmt::format("Objects      {} allocated, {} promoted", count(objects.at("allocated")),
                       count(objects.at("promoted")));
-  if (!objects.at("live").is_null())
+  if (!objects.at("live").is_null()) {
     text += fmt::format(", {} live at the last major ({} bytes)", count(objects.at("live")),
                         count(objects.at("live_bytes")));
+  }
   text += '\n';
   if (result.contains("messages")) {
     text += fmt::format("Messages     {} delivered, {} verified\n",
@@ -148,8 +150,9 @@ std::string summary(const Json& result) {
                                  cycle_tables(result.at("cycles")), dma_table(result));
   if (result.contains("collections")) text += heap_lines(result);
   text += footprint_line(result);
-  if (!result.value("checksum", Json()).is_null())
+  if (!result.value("checksum", Json()).is_null()) {
     text += fmt::format("Checksum     {}\n", result.at("checksum").dump());
+  }
   return text;
 }
 

@@ -96,8 +96,9 @@ class Writer {
     isa::Word word = form->base;
     for (const isa::Operand& operand : form->operands) word |= random_bits(operand);
     std::string text = isa::disassemble(word, isa::Spelling::WithoutAliases);
-    if (form->meaning.suffix == isa::Suffix::Jump)
+    if (form->meaning.suffix == isa::Suffix::Jump) {
       text = text.substr(0, text.rfind(',')) + ", .+2; nop";
+    }
     emit("{}", text);
   }
 

@@ -10,8 +10,9 @@ namespace {
 
 uint64_t sum_of(const Json& parts, const char* member = nullptr) {
   uint64_t sum = 0;
-  for (const Json& part : parts)
+  for (const Json& part : parts) {
     sum += (member == nullptr ? part : part.at(member)).get<uint64_t>();
+  }
   return sum;
 }
 

@@ -136,7 +136,7 @@ TEST_CASE("every form executes, or faults by name if its meaning is unknown") {
     dpu::Machine machine;
     machine.max_cycles = 1000;
     const AssemblyRun run(fmt::format(".inst {}; stop", word), {.machine = machine});
-    if (run.stop.message.find("no open source says what '" + form.mnemonic) == 0) {
+    if (run.stop.message.starts_with("no open source says what '" + form.mnemonic)) {
       refused.insert(form.mnemonic.substr(0, form.mnemonic.find('.')));
     } else if (form.mnemonic != "fault" && form.mnemonic != "call") {
       INFO(form.mnemonic);

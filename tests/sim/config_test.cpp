@@ -16,7 +16,7 @@ Config from_text(const std::string& text) {
 }  // namespace
 
 TEST_CASE("configs/gc.json is the default run, and a resolved config resolves to itself") {
-  Json defaults = resolve({}).resolved;
+  const Json defaults = resolve({}).resolved;
   CHECK(from_text(defaults.dump()).resolved == defaults);
   Json shipped = from_text(read_file(source_path("configs/gc.json"))).resolved;
   CHECK(shipped["heap"]["old"] == 10 << 20);

@@ -18,8 +18,9 @@ size_t name_length(std::string_view text) {
 /// The length of the quoted string that `text` starts with; an open one ends with its line.
 size_t string_length(std::string_view text) {
   size_t end = 1;
-  while (end < text.size() && text[end] != '"' && text[end] != '\n')
+  while (end < text.size() && text[end] != '"' && text[end] != '\n') {
     end += text[end] == '\\' ? 2 : 1;
+  }
   return std::min(end < text.size() && text[end] == '"' ? end + 1 : end, text.size());
 }
 

@@ -23,7 +23,7 @@ std::optional<Value> constant_of(const Value& value, const Known& known) {
 std::optional<Value> constant_result(const Statement& statement, const Known& known) {
   const bool yields_flag = !statement.condition.empty() && statement.target.empty();
   if (statement.kind != Kind::Compute || yields_flag) return std::nullopt;
-  const std::optional<Value> first = constant_of(statement.sources[0], known);
+  std::optional<Value> first = constant_of(statement.sources[0], known);
   if (statement.name == "move" || !first) return first;
   if (statement.name != "add") return std::nullopt;
   const std::optional<Value> second = constant_of(statement.sources[1], known);

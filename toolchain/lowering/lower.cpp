@@ -29,8 +29,9 @@ std::string start_up(const Module& module, const LoweringOptions& options) {
     text += fmt::format("jnz id, .+{}\n", module.constructors.size() + 1);
     for (const std::string& name : module.constructors) text += "call r23, (" + name + ")\n";
   }
-  if (options.tasklets > 1)
+  if (options.tasklets > 1) {
     text += fmt::format("jeq id, {}, .+2\nboot id, 1\n", options.tasklets - 1);
+  }
   return text + "call r23, " + entry_point(module) + "\nstop true, .";
 }
 

@@ -95,8 +95,9 @@ class ModuleReader {
 
   void find_table_targets(Function& function) {
     for (const Statement& statement : function.body) {
-      if (statement.kind == Statement::Kind::Call || statement.kind == Statement::Kind::Leave)
+      if (statement.kind == Statement::Kind::Call || statement.kind == Statement::Kind::Leave) {
         continue;
+      }
       for (const Value& source : statement.sources) module_.addresses_taken.insert(source.symbol);
     }
     for (const Statement& statement : function.body) {

@@ -21,8 +21,9 @@ std::optional<std::pair<uint8_t, int32_t>> stack_access(const Statement& stateme
   if (statement.name != "sw" && statement.name != "lw") return std::nullopt;
   const std::vector<Value>& sources = statement.sources;
   const auto moved = statement.kind == Kind::Store ? sources[2].reg : statement.destination;
-  if (!moved || sources[0].reg != isa::kStackPointer || !sources[1].is_number())
+  if (!moved || sources[0].reg != isa::kStackPointer || !sources[1].is_number()) {
     return std::nullopt;
+  }
   return std::pair{*moved, sources[1].number};
 }
 

@@ -140,8 +140,9 @@ class Reader {
     for (uint64_t id = instance.class_id; id != 0; id = chain.back()->superclass) {
       const auto found = classes_.find(id);
       if (found == classes_.end()) return false;
-      if (chain.size() == kMaxClassDepth)
+      if (chain.size() == kMaxClassDepth) {
         in_.fail(fmt::format("class {:#x} inherits from itself", id));
+      }
       chain.push_back(&found->second);
       declared += found->second.bytes;
     }
@@ -153,8 +154,9 @@ class Reader {
     for (const ClassFields* fields : chain) {
       for (const uint32_t offset : fields->reference_offsets) {
         uint64_t id = 0;
-        for (const char byte : rest.substr(offset, in_.id_bytes()))
+        for (const char byte : rest.substr(offset, in_.id_bytes())) {
           id = id << 8 | static_cast<uint8_t>(byte);
+        }
         graph_.add_edge(instance.index, id);
         declared -= in_.id_bytes();
       }

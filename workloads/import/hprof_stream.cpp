@@ -87,8 +87,9 @@ void HprofStream::skip(uint64_t bytes) {
 }
 
 void HprofStream::append_to(std::string& text, uint64_t bytes) {
-  for (const uint64_t size = text.size() + bytes; text.size() < size;)
+  for (const uint64_t size = text.size() + bytes; text.size() < size;) {
     text += take(size - text.size());
+  }
 }
 
 }  // namespace pimgc::heaps

@@ -21,14 +21,15 @@ struct Payload : gc::Class<12, 0> {
   static constexpr uint32_t kLink = 0, kValue = 11;
 };
 
-inline void insert(gc::Root& tree, uint32_t key) {
+/// The old tree stays rooted until the first node of the new one takes its place.
+inline void insert(gc::Root& tree, uint32_t key, bool starts_tree) {
   const gc::Root node(gc::allocate<Node>([&](uint32_t* fields) { fields[Node::kKey] = key; }));
   for (uint32_t i = 0; i < 2; ++i) {
     const gc::Ref payload =
         gc::allocate<Payload>([&](uint32_t* fields) { fields[Payload::kValue] = key + i; });
     gc::store(node.get(), Node::kPayloads + i, payload);
   }
-  if (tree.get() == 0) {
+  if (starts_tree) {
     tree.set(node.get());
     return;
   }
@@ -67,10 +68,10 @@ inline void insert(gc::Root& tree, uint32_t key) {
 inline uint32_t run(uint32_t mutator) {
   Random random(mutator);
   uint32_t checksum = 0;
+  gc::Root tree;
   for (uint32_t left = share_of(option::insertions, mutator); left > 0;) {
-    gc::Root tree;
     const uint32_t size = gc::min(left, option::alpha);
-    for (uint32_t i = 0; i < size; ++i) insert(tree, random.next());
+    for (uint32_t i = 0; i < size; ++i) insert(tree, random.next(), i == 0);
     checksum = read_back(tree.get(), checksum);
     left -= size;
   }

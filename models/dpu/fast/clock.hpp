@@ -23,8 +23,9 @@ class Clock {
   /// ready. No DMA may be under way after the first.
   Cycles issue(Cycles ready_at, uint64_t instructions, Cycles replay) {
     const Cycles first = start(ready_at);
-    if (now_ < dma_wait_until_)
+    if (now_ < dma_wait_until_) {
       idle_dma_ += (first < dma_wait_until_ ? first : dma_wait_until_) - now_;
+    }
     const Cycles last = first + replay + (instructions - 1) * revolver_cycles_;
     now_ = last + 1;
     instructions_ += instructions;

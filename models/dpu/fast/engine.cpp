@@ -27,8 +27,9 @@ void Engine::run(Observer& observer, Cycles deadline) {
   while (!core_.queue.empty() && core_.now < deadline) {
     const uint64_t before = core_.counters.slots.instructions();
     schedule(core_, lanes_, deadline);
-    if (core_.queue.size() > 1)
+    if (core_.queue.size() > 1) {
       instructions_together_ += core_.counters.slots.instructions() - before;
+    }
     if (core_.now < deadline) step_in_reference(observer);
   }
   settle();

@@ -31,8 +31,9 @@ class Lanes {
     Claim& claim = claims_[address / kCellBytes];
     if (claim.is_contended()) return true;
     const TaskletSet self = lane.as_set();
-    if (!(access == Access::Read ? claim.bars_reading(self) : claim.bars_writing(self)))
+    if (!(access == Access::Read ? claim.bars_reading(self) : claim.bars_writing(self))) {
       return false;
+    }
     for (TaskletSet holders = claim.holders(); holders != 0; holders &= holders - 1) {
       lanes_[std::countr_zero(holders)].rewind();
     }

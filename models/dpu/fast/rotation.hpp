@@ -70,15 +70,16 @@ class Rotation {
   }
 
   void add_sleeper(Lane& lane) {
-    if (lane.ready_at < next_wake_) {
+    if (first_sleeper_ == nullptr || lane.ready_at < next_wake_) {
       lane.next = first_sleeper_;
       first_sleeper_ = &lane;
       next_wake_ = lane.ready_at;
     } else {
       // The DMA engine serves in order, so the place is nearly always the end.
       Lane* before = last_sleeper_->ready_at <= lane.ready_at ? last_sleeper_ : first_sleeper_;
-      while (before->next != nullptr && before->next->ready_at <= lane.ready_at)
+      while (before->next != nullptr && before->next->ready_at <= lane.ready_at) {
         before = before->next;
+      }
       lane.next = before->next;
       before->next = &lane;
     }
@@ -86,6 +87,7 @@ class Rotation {
   }
 
   Lane& pop_sleeper() {
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): some tasklet is running.
     Lane& lane = *first_sleeper_;
     first_sleeper_ = lane.next;
     next_wake_ = first_sleeper_ == nullptr ? kNever : first_sleeper_->ready_at;

@@ -17,8 +17,9 @@ struct TurnBus : DecliningBus {
     const bool is_contended = turn.lanes.make_way(turn.lane, address, Access::Read);
     operation.is_shared = is_contended;
     const bool keeps_address = (operation.writes >> operation.instruction.ra & 1) == 0;
-    if (is_contended && keeps_address)
+    if (is_contended && keeps_address) {
       turn.polled_cell = &bounds.wram[address - address % kCellBytes];
+    }
     return bounds.read<T>(address);
   }
 

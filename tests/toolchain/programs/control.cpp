@@ -2,7 +2,8 @@
 #include "program.hpp"
 
 // Names that DPU assembly uses for registers and conditions.
-u32 id = 3, r1 = 4, z = 5, one = 6, d0 = 7, a0 = 8;  // NOLINT(readability-isolate-declaration)
+// NOLINTNEXTLINE(readability-isolate-declaration, misc-use-internal-linkage)
+u32 id = 3, r1 = 4, z = 5, one = 6, d0 = 7, a0 = 8;
 
 namespace {
 
