@@ -1,1 +1,1 @@
-pimgc_library(support fmt::fmt Boost::headers)
+pimgc_library(support fmt::fmt Boost::headers Threads::Threads)

@@ -6,10 +6,12 @@
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
-#include <fstream>
+#include <functional>
 #include <random>
+#include <utility>
 
 #include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace pimgc {
 namespace fs = std::filesystem;
@@ -22,32 +24,49 @@ namespace {
 /// A pipe or a device, which must be written in place because renaming would replace it.
 bool is_stream(const fs::path& path) {
   std::error_code ignored;
-  return fs::is_other(path, ignored);
+  return fs::is_other(path, ignored) || path == "/dev/stdout";
 }
 
-bool write_in_place(const fs::path& path, std::string_view contents) {
-  std::ofstream file(path, std::ios::binary);
-  file << contents;
-  file.close();
-  return file.good();
+fs::path resolved(const fs::path& path) { return fs::weakly_canonical(fs::current_path() / path); }
+
+void read_blocks(const fs::path& path, const std::function<void(std::string_view)>& take) {
+  std::ifstream file(path, std::ios::binary);
+  if (!file) fail("read", path);
+  std::array<char, 16384> block{};
+  while (file) {
+    file.read(block.data(), block.size());
+    take({block.data(), static_cast<size_t>(file.gcount())});
+  }
+  if (file.bad()) fail("read", path);
 }
 
 }  // namespace
 
 std::string read_file(const fs::path& path, size_t limit) {
-  std::ifstream file(path, std::ios::binary);
-  if (!file) fail("read", path);
   std::string contents;
-  std::array<char, 16384> block{};
-  while (file) {
-    file.read(block.data(), block.size());
-    contents.append(block.data(), static_cast<size_t>(file.gcount()));
+  read_blocks(path, [&](std::string_view block) {
+    contents += block;
     if (contents.size() > limit) {
       throw InputError("{}: larger than the limit of {} bytes", path.string(), limit);
     }
-  }
-  if (file.bad()) fail("read", path);
+  });
   return contents;
+}
+
+std::string file_hash(const fs::path& path) {
+  std::string hash;
+  read_blocks(path, [&](std::string_view block) { hash = content_hash(hash.append(block)); });
+  return hash;
+}
+
+void check_readable(const fs::path& path) {
+  if (access(path.c_str(), R_OK) != 0) fail("read", path);
+}
+
+void make_folder(const fs::path& path) {
+  std::error_code error;
+  fs::create_directories(path, error);
+  if (error) fail("create", path, error.value());
 }
 
 void check_writable(const fs::path& path) {
@@ -66,20 +85,32 @@ void check_distinct(const fs::path& output, const fs::path& input) {
   }
 }
 
+OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
+  check_writable(path_);
+  if (!is_stream(path_)) {
+    partial_ = resolved(path_).parent_path() /
+               fmt::format(".pimgc-{}-{:x}", getpid(), std::random_device()());
+  }
+  stream_.open(partial_.empty() ? path_ : partial_, std::ios::binary | std::ios::app);
+  if (!stream_) fail("write", path_);
+}
+
+OutputFile::~OutputFile() {
+  if (!partial_.empty()) unlink(partial_.c_str());
+}
+
+void OutputFile::commit() {
+  stream_.close();
+  if (!stream_.good()) fail("write", path_);
+  if (!partial_.empty() && std::rename(partial_.c_str(), resolved(path_).c_str()) != 0)
+    fail("write", path_);
+  partial_.clear();
+}
+
 void write_file(const fs::path& path, std::string_view contents) {
-  check_writable(path);
-  if (is_stream(path)) {
-    if (!write_in_place(path, contents)) fail("write", path);
-    return;
-  }
-  const fs::path target = fs::weakly_canonical(fs::current_path() / path);
-  const fs::path partial =
-      target.parent_path() / fmt::format(".pimgc-{}-{:x}", getpid(), std::random_device()());
-  if (!write_in_place(partial, contents) || std::rename(partial.c_str(), target.c_str()) != 0) {
-    const int error = errno;
-    unlink(partial.c_str());
-    fail("write", path, error);
-  }
+  OutputFile file(path);
+  file.stream() << contents;
+  file.commit();
 }
 
 TemporaryFolder::TemporaryFolder() {

@@ -21,6 +21,9 @@ std::optional<int64_t> parse_integer(std::string_view text);
 /// 1234567 as "1,234,567".
 std::string with_commas(uint64_t number);
 
+/// Rows as lines of columns: the first `text_columns` to the left, and the others to the right.
+std::string aligned(const std::vector<std::vector<std::string>>& rows, size_t text_columns = 1);
+
 /// The candidate fewest edits from `word`, for "did you mean".
 std::string nearest(std::string_view word, const std::vector<std::string>& candidates);
 

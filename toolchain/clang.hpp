@@ -7,6 +7,9 @@
 
 namespace pimgc::toolchain {
 
+/// The argument that gives a program its `line` marks.
+inline constexpr const char* kWithLines = "-gline-tables-only";
+
 /// $PIMGC_CLANG, or else clang 19, or else the newest usable clang on the PATH.
 std::filesystem::path find_clang();
 

@@ -45,6 +45,8 @@ struct Counters {
   SlotCycles slots;
   /// By tasklet, then by index into Dpu::dma_causes().
   std::array<std::vector<DmaCounts>, kMaxTasklets> dma;
+  /// Transfers by their size in units of 8 bytes.
+  std::array<uint64_t, kMaxDmaBytes / kDmaAlignment + 1> dma_sizes{};
   /// By instruction of the loaded program.
   std::vector<uint64_t> executed;
 

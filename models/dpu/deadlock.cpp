@@ -4,8 +4,6 @@
 
 #include <vector>
 
-#include "models/dpu/reference_engine.hpp"
-
 namespace pimgc::dpu {
 namespace {
 
@@ -59,12 +57,12 @@ class Snapshot {
 
 }  // namespace
 
-bool repeats_for_ever(Core& core, Observer& observer, uint64_t steps) {
+bool repeats_for_ever(const Core& core, const std::function<void()>& step, uint64_t steps) {
   if (core.queue.empty()) return false;
   const Snapshot start(core);
   for (; steps > 0 && core.now < core.machine.max_cycles; --steps) {
     if (escapes_snapshot(core.iram[core.queue[0].pc].instruction.op)) return false;
-    step(core, observer);
+    step();
     if (core.queue.empty()) return false;
     if (start.matches(core)) return true;
   }

@@ -1,16 +1,16 @@
 #pragma once
 
+#include <functional>
 #include <string>
 
 #include "models/dpu/core.hpp"
-#include "models/dpu/observer.hpp"
 
 namespace pimgc::dpu {
 
-/// Runs on for up to `steps` instructions, and is true if the DPU came back to the state that it
-/// was in. The model is deterministic, so it would then repeat itself for ever: there are no
+/// Calls `step` for up to `steps` instructions, and is true if the DPU came back to the state that
+/// it was in. The model is deterministic, so it would then repeat itself for ever: there are no
 /// false alarms.
-bool repeats_for_ever(Core& core, Observer& observer, uint64_t steps);
+bool repeats_for_ever(const Core& core, const std::function<void()>& step, uint64_t steps);
 
 /// Where each tasklet that has ever run is, and which locks are held, one to a line.
 std::string describe_tasklets(const Core& core);

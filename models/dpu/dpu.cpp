@@ -17,6 +17,7 @@ namespace {
 // The search for a deadlock grows with the run, so that it finds long loops and costs little.
 constexpr Cycles kCyclesBetweenChecks = Cycles{1} << 23;
 constexpr uint64_t kShortSearch = 1 << 11;
+constexpr Cycles kTraceMargin = 1 << 22;
 
 uint64_t search_length(uint64_t check) { return kShortSearch * (check & -check); }
 
@@ -34,6 +35,7 @@ void Dpu::load(Program program) {
   core_->load(std::move(program));
   events_of_earlier_programs_ = std::move(so_far);
   if (machine().engine == Engine::Fast) fast_engine_ = std::make_unique<fast::Engine>(*core_);
+  for (Tracer* tracer : tracers_) tracer->on_load(core_->program);
 }
 
 Stop Dpu::launch(Observer& observer) {
@@ -55,13 +57,8 @@ Stop Dpu::launch() {
 Stop Dpu::run(Observer& observer) {
   const Cycles limit = machine().max_cycles;
   for (uint64_t check = 1;; ++check) {
-    const Cycles deadline = std::min(now() + kCyclesBetweenChecks, limit);
-    if (fast_engine_) {
-      fast_engine_->run(observer, deadline);
-    } else {
-      run_reference(*core_, observer, deadline);
-    }
-    if (repeats_for_ever(*core_, observer, search_length(check))) {
+    advance(observer, std::min(now() + kCyclesBetweenChecks, limit));
+    if (repeats_for_ever(*core_, [&] { step(observer); }, search_length(check))) {
       return {Stop::Reason::Deadlock, "no tasklet can make progress" + describe_tasklets()};
     }
     if (core_->queue.empty()) return {};
@@ -70,6 +67,32 @@ Stop Dpu::run(Observer& observer) {
                                                with_commas(limit), describe_tasklets())};
     }
     observer.on_progress();
+  }
+}
+
+void Dpu::advance(Observer& observer, Cycles deadline) {
+  while (!core_->queue.empty() && now() < deadline) {
+    Cycles untraced_until = deadline;
+    for (const Tracer* tracer : tracers_) {
+      const Window& window = tracer->window();
+      // An engine overshoots its deadline by one instruction, which may have waited long.
+      const Cycles margin = std::min(window.start, kTraceMargin);
+      if (now() < window.end) untraced_until = std::min(untraced_until, window.start - margin);
+    }
+    if (untraced_until <= now()) {
+      step(observer);
+    } else if (fast_engine_) {
+      fast_engine_->run(observer, untraced_until);
+    } else {
+      run_reference(*core_, observer, untraced_until);
+    }
+  }
+}
+
+void Dpu::step(Observer& observer) {
+  const Issue issue = traced_step(*core_, observer);
+  for (Tracer* tracer : tracers_) {
+    if (tracer->window().contains(issue.start)) tracer->on_issue(issue);
   }
 }
 

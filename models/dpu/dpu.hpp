@@ -11,6 +11,7 @@
 #include "models/dpu/memory.hpp"
 #include "models/dpu/observer.hpp"
 #include "models/dpu/program.hpp"
+#include "models/dpu/tracer.hpp"
 
 namespace pimgc::dpu {
 
@@ -33,6 +34,9 @@ class Dpu {
   Dpu(const Dpu&) = delete;
   Dpu& operator=(const Dpu&) = delete;
   ~Dpu();
+
+  /// Call before `load`. The tracer must outlive the DPU's runs.
+  void attach(Tracer& tracer) { tracers_.push_back(&tracer); }
 
   /// Throws InputError if the program does not fit. Memory outside its segments is kept.
   void load(Program program);
@@ -63,9 +67,12 @@ class Dpu {
 
  private:
   Stop run(Observer& observer);
+  void advance(Observer& observer, Cycles deadline);
+  void step(Observer& observer);
 
   std::unique_ptr<Core> core_;
   std::unique_ptr<fast::Engine> fast_engine_;  ///< Null if the machine asks for the reference.
+  std::vector<Tracer*> tracers_;
   std::map<std::string, uint64_t> events_of_earlier_programs_;
 };
 

@@ -9,13 +9,10 @@
 #include "support/text.hpp"
 
 namespace pimgc::dpu {
-namespace {
 
-std::string readable(const std::string& name) {
+std::string Symbol::readable_name() const {
   return name.starts_with("_Z") ? boost::core::demangle(name.c_str()) : name;
 }
-
-}  // namespace
 
 const Symbol* Program::find_symbol(std::string_view name) const {
   const auto found = std::ranges::find(symbols, name, &Symbol::name);
@@ -45,16 +42,21 @@ uint64_t Program::end_of(Space space) const {
   return end;
 }
 
-std::string Program::describe(uint32_t pc) const {
-  if (pc >= code.size()) return fmt::format("pc {:#x}", pc);
+const Symbol* Program::function_at(uint32_t pc) const {
   const Symbol* function = nullptr;
   for (const Symbol& candidate : symbols) {
     if (candidate.space != Space::Iram || candidate.address > pc) continue;
     if (function == nullptr || candidate.address > function->address) function = &candidate;
   }
+  return function;
+}
+
+std::string Program::describe(uint32_t pc) const {
+  if (pc >= code.size()) return fmt::format("pc {:#x}", pc);
+  const Symbol* function = function_at(pc);
   const std::string text = isa::disassemble(code[pc]);
   if (function == nullptr) return fmt::format("pc {:#x}: {}", pc, text);
-  return fmt::format("{}+{} (pc {:#x}): {}", readable(function->name), pc - function->address, pc,
+  return fmt::format("{}+{} (pc {:#x}): {}", function->readable_name(), pc - function->address, pc,
                      text);
 }
 
@@ -68,7 +70,7 @@ std::string largest_symbols(const Program& program, Space space) {
   symbols.resize(std::min(symbols.size(), kShown));
   std::string lines;
   for (const Symbol& symbol : symbols) {
-    lines += fmt::format("\n  {:>10}  {}", with_commas(symbol.size), readable(symbol.name));
+    lines += fmt::format("\n  {:>10}  {}", with_commas(symbol.size), symbol.readable_name());
   }
   return lines;
 }

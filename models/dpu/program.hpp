@@ -26,10 +26,12 @@ struct Symbol {
   Space space = Space::Wram;
   uint32_t address = 0;  ///< In IRAM, this and the size count instructions.
   uint32_t size = 0;
+
+  std::string readable_name() const;
 };
 
-/// A note on an instruction, which costs the DPU nothing. The model itself reads three kinds:
-/// `dma` names the cause of a transfer, `spin` flags a wait loop, and `count` names an event.
+/// A note on an instruction, which costs the DPU nothing. `dma` names the cause of a transfer,
+/// `spin` flags a wait loop, `count` names an event, and `line` starts a line of source.
 /// Every other kind goes to the Observer just before the instruction issues.
 struct Mark {
   uint32_t pc = 0;
@@ -66,6 +68,8 @@ struct Program {
   std::optional<Stacks> stacks() const;
   /// The first address above every segment in `space`.
   uint64_t end_of(Space space) const;
+  /// The last code symbol at or before `pc`; null if there is none.
+  const Symbol* function_at(uint32_t pc) const;
   /// Such as "gc::collect()+12 (pc 0x1a4): lw r0, r1, 4".
   std::string describe(uint32_t pc) const;
 };

@@ -48,4 +48,25 @@ void run_reference(Core& core, Observer& observer, Cycles deadline) {
   while (!core.queue.empty() && core.now < deadline) step(core, observer);
 }
 
+Issue traced_step(Core& core, Observer& observer) {
+  const Tasklet& tasklet = core.queue[0];
+  const LoadedInstruction& loaded = core.iram[tasklet.pc];
+  const DmaCounts& dmas = core.counters.dma[tasklet.id()][loaded.dma_cause];
+  const DmaCounts dmas_before = dmas;
+  const Cycles spins_before = core.counters.slots.spin;
+  Issue issue{.instruction = loaded.instruction,
+              .tasklet = tasklet.id(),
+              .pc = tasklet.pc,
+              .idle_since = core.now,
+              .start = std::max(core.now, tasklet.ready_at),
+              .dma_cause = core.dma_causes[loaded.dma_cause]};
+  step(core, observer);
+  issue.end = core.now;
+  issue.ready_at = tasklet.ready_at;
+  issue.next_pc = tasklet.pc;
+  issue.spins = core.counters.slots.spin != spins_before;
+  issue.dma_bytes = static_cast<uint32_t>(dmas.bytes - dmas_before.bytes);
+  return issue;
+}
+
 }  // namespace pimgc::dpu

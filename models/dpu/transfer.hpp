@@ -33,6 +33,7 @@ struct Transfer {
     ++counts.writes;
   }
   counts.bytes += bytes;
+  ++core.counters.dma_sizes[bytes / kDmaAlignment];
   return done;
 }
 

@@ -29,7 +29,6 @@ po::options_description describe(const Usage& usage) {
 
 Arguments::Arguments(const Usage& usage, const std::vector<std::string>& words) {
   const po::options_description flags = describe(usage);
-  std::vector<std::string> operands;
   try {
     // An abbreviation that works today could become ambiguous in a later release.
     const int style =
@@ -40,7 +39,7 @@ Arguments::Arguments(const Usage& usage, const std::vector<std::string>& words) 
     po::store(parsed, refuses_repeats);
     for (const po::option& option : parsed.options) {
       std::vector<std::string>& values =
-          option.string_key.empty() ? operands : values_[option.string_key];
+          option.string_key.empty() ? operands_ : values_[option.string_key];
       values.insert(values.end(), option.value.begin(), option.value.end());
     }
   } catch (const po::error& error) {
@@ -48,16 +47,15 @@ Arguments::Arguments(const Usage& usage, const std::vector<std::string>& words) 
   }
 
   const size_t expected = usage.operand == nullptr ? 0 : 1;
+  const bool repeats = expected == 1 && std::string_view(usage.operand).ends_with("...");
   if (has("help")) {
     std::ostringstream text;
     text << usage.text << '\n' << flags;
     help_ = text.str();
-  } else if (operands.size() > expected) {
-    throw InputError("unexpected '{}'; see --help", operands[expected]);
-  } else if (operands.size() < expected) {
+  } else if (operands_.size() > expected && !repeats) {
+    throw InputError("unexpected '{}'; see --help", operands_[expected]);
+  } else if (operands_.size() < expected) {
     throw InputError("{} is missing; see --help", usage.operand);
-  } else if (expected == 1) {
-    operand_ = operands[0];
   }
 }
 

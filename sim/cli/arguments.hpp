@@ -18,7 +18,8 @@ struct Flag {
 struct Usage {
   std::string text;
   std::vector<Flag> flags;
-  const char* operand = nullptr;  ///< The one positional argument, if the command needs one.
+  /// The positional argument, if the command needs one. If it ends in "...", it may repeat.
+  const char* operand = nullptr;
 };
 
 class Arguments {
@@ -32,11 +33,12 @@ class Arguments {
   bool has(const std::string& flag) const { return values_.contains(flag); }
   std::vector<std::string> all(const std::string& flag) const;
   std::optional<std::string> one(const std::string& flag) const;
-  const std::string& operand() const { return operand_; }
+  std::string operand() const { return operands_.empty() ? "" : operands_[0]; }
+  const std::vector<std::string>& operands() const { return operands_; }
 
  private:
   std::map<std::string, std::vector<std::string>> values_;
-  std::string operand_;
+  std::vector<std::string> operands_;
   std::string help_;
 };
 

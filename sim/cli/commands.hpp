@@ -22,6 +22,10 @@ Command cc_command();
 Command disasm_command();
 Command kernel_command();
 Command list_command();
+Command sweep_command();
+Command check_command();
+Command minimum_command();
+Command compare_command();
 
 /// The whole program: gives its exit status.
 int run_command_line(std::vector<std::string> words);

@@ -2,6 +2,7 @@
 
 #include "models/dpu/elf.hpp"
 #include "sim/cli/commands.hpp"
+#include "sim/cli/probe_flags.hpp"
 #include "sim/cli/program_file.hpp"
 #include "sim/cli/run_flags.hpp"
 #include "sim/cli/terminal.hpp"
@@ -91,10 +92,12 @@ int run(const Arguments& arguments) {
   const auto start = std::chrono::steady_clock::now();
   const MachineConfig config = resolve_machine(settings_of(arguments));
   prepare_run(arguments, config);
-  const std::string& path = arguments.operand();
+  const std::string path = arguments.operand();
   const std::string elf = read_program_file(path, config.machine, arguments.all("define"));
   dpu::Program program = dpu::elf::read(elf, path);
+  ProbeFiles files(arguments, config);
   dpu::Dpu dpu(config.machine);
+  for (dpu::Tracer* tracer : files.probes().tracers) dpu.attach(*tracer);
   try {
     dpu.load(std::move(program));
   } catch (const InputError& error) {
@@ -119,6 +122,7 @@ int run(const Arguments& arguments) {
   for (const Transfer& read : reads) {
     if (ending.is_ok()) write_file(read.file, read.memory->read(read.address, read.bytes));
   }
+  files.save();
   Json result = program_result(dpu, ending, config.resolved, elf);
   add_host_time(result, start);
   return deliver(arguments, result);
@@ -128,12 +132,13 @@ int run(const Arguments& arguments) {
 
 Command run_command() {
   return {{kUsage,
-           {{"write", "SYMBOL[+OFFSET]=FILE", "Copy a file into the DPU first", true},
-            {"read", "SYMBOL[+OFFSET]:BYTES=FILE", "Save memory after a successful run", true},
-            {"define,D", "NAME=NUMBER", "Replace the value of a .set in assembly", true},
-            kConfigFlag,
-            kSetFlag,
-            kJsonFlag},
+           with_probe_flags(
+               {{"write", "SYMBOL[+OFFSET]=FILE", "Copy a file into the DPU first", true},
+                {"read", "SYMBOL[+OFFSET]:BYTES=FILE", "Save memory after a successful run", true},
+                {"define,D", "NAME=NUMBER", "Replace the value of a .set in assembly", true},
+                kConfigFlag,
+                kSetFlag,
+                kJsonFlag}),
            "PROGRAM"},
           run};
 }

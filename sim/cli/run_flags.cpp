@@ -16,9 +16,13 @@ Settings settings_of(const Arguments& arguments) {
   return settings;
 }
 
-void prepare_run(const Arguments& arguments, const MachineConfig& config) {
-  for (const std::string& note : config.notes) spdlog::info("{}", note);
-  const std::string file = arguments.one("json").value_or("-");
+uint32_t number_of(const Arguments& arguments, const Option& option) {
+  const std::optional<std::string> text = arguments.one(option.key);
+  return text ? option.read({*text, "the command line", {}}) : option.fallback;
+}
+
+void check_output(const std::string& file, const Arguments& arguments,
+                  const MachineConfig& config) {
   if (file == "-") return;
   check_writable(file);
   std::vector<std::string> inputs = {arguments.one("config").value_or(""), arguments.operand()};
@@ -26,6 +30,11 @@ void prepare_run(const Arguments& arguments, const MachineConfig& config) {
     if (value.is_string() && value.get<std::string>().starts_with('/')) inputs.push_back(value);
   }
   for (const std::string& input : inputs) check_distinct(file, input);
+}
+
+void prepare_run(const Arguments& arguments, const MachineConfig& config) {
+  for (const std::string& note : config.notes) spdlog::info("{}", note);
+  check_output(arguments.one("json").value_or("-"), arguments, config);
 }
 
 int deliver(const Arguments& arguments, const Json& result) {

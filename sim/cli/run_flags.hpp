@@ -13,7 +13,13 @@ inline constexpr Flag kJsonFlag{"json", "FILE",
 
 Settings settings_of(const Arguments& arguments);
 
-/// Logs the config's notes, and refuses now an output that could not be written later.
+/// The value of the flag that the option names, or the option's default.
+uint32_t number_of(const Arguments& arguments, const Option& option);
+
+/// Refuses now an output that could not be written later, or that is one of the run's inputs.
+void check_output(const std::string& file, const Arguments& arguments, const MachineConfig& config);
+
+/// Logs the config's notes, and checks the output of --json.
 void prepare_run(const Arguments& arguments, const MachineConfig& config);
 
 /// Shows and saves the result as asked, and gives the exit status.

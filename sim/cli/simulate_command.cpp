@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "sim/cli/commands.hpp"
+#include "sim/cli/probe_flags.hpp"
 #include "sim/cli/run_flags.hpp"
 #include "sim/cli/terminal.hpp"
 #include "sim/run/result.hpp"
@@ -13,6 +14,10 @@ constexpr const char* kUsage = R"(Simulates garbage collection on an UPMEM DPU, 
 
   sim [--config FILE] [--set KEY=VALUE]... [--json FILE]     Run a workload under a collector
   sim list                      Show the collectors, workloads, machines and their options
+  sim sweep FILE --out DIR      Make many runs, into one table
+  sim compare RESULT...         Show results side by side
+  sim check BASELINE            Fail if DMA counts or cycles have moved
+  sim minimum                   Find the least heap in which a config runs
   sim run PROGRAM               Run any DPU ELF or assembly file
   sim cc SOURCE -o ELF          Compile freestanding C or C++ for the DPU
   sim kernel -o ELF             Save the kernel that a config would run
@@ -24,10 +29,12 @@ Example:
 Exit status: 0 done, 1 the run failed, 2 bad usage or input. Every command takes --help.
 )";
 
-Json simulate_with_progress(const Config& config) {
+Json simulate_with_progress(const Config& config, Probes probes) {
   ProgressLine line;
-  return simulate(config,
-                  [&](double seconds, uint64_t collections) { line.show(seconds, collections); });
+  probes.on_progress = [&](double seconds, uint64_t collections) {
+    line.show(seconds, collections);
+  };
+  return simulate(config, probes);
 }
 
 int run(const Arguments& arguments) {
@@ -35,16 +42,23 @@ int run(const Arguments& arguments) {
     print(fmt::format("pimgc {}\n", version()));
     return kDone;
   }
-  const Config config = resolve(settings_of(arguments));
+  Config config = resolve(settings_of(arguments));
   prepare_run(arguments, config);
-  return deliver(arguments, simulate_with_progress(config));
+  ProbeFiles files(arguments, config);
+  config.source_lines = files.wants_lines();
+  const Json result = simulate_with_progress(config, files.probes());
+  files.save();
+  return deliver(arguments, result);
 }
 
 }  // namespace
 
 Command simulate_command() {
-  return {{kUsage, {kConfigFlag, kSetFlag, kJsonFlag, {"version", nullptr, "Show the version"}}},
-          run};
+  return {
+      {kUsage,
+       with_probe_flags(
+           {kConfigFlag, kSetFlag, kJsonFlag, {"version", nullptr, "Show the version"}, kLogFlag})},
+      run};
 }
 
 }  // namespace pimgc::cli

@@ -45,11 +45,6 @@ std::string output_of(const Arguments& arguments) {
   return *output;
 }
 
-uint32_t number_of(const Arguments& arguments, const Option& option) {
-  const std::optional<std::string> text = arguments.one(option.key);
-  return text ? option.read({*text, "the command line", {}}) : option.fallback;
-}
-
 int compile(const Arguments& arguments) {
   const std::string output = output_of(arguments);
   toolchain::CompileOptions options;
@@ -64,6 +59,7 @@ int compile(const Arguments& arguments) {
       options.clang_arguments.push_back(prefix + value);
     }
   }
+  if (arguments.has("lines")) options.clang_arguments.emplace_back(toolchain::kWithLines);
   const toolchain::Compilation compiled = toolchain::compile(arguments.operand(), options);
   if (!compiled.warnings.empty()) spdlog::warn("{}", trim(compiled.warnings));
   dpu::check_fits(dpu::elf::read(compiled.elf, output), options.machine);
@@ -103,6 +99,7 @@ Command cc_command() {
             {"define,D", "NAME[=VALUE]", "Define a macro", true},
             {"include,I", "FOLDER", "Look for headers here", true},
             {"optimise,O", "LEVEL", "clang's level (default s)"},
+            {"lines,g", nullptr, "Note source lines, for a profile"},
             {"no-peepholes", nullptr, "Lower RV32 instructions one to one"},
             kSetFlag},
            "SOURCE"},

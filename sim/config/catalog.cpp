@@ -10,7 +10,10 @@ namespace fs = std::filesystem;
 
 fs::path home() {
   const char* chosen = std::getenv("PIMGC_HOME");
-  fs::path folder = fs::absolute(chosen == nullptr ? PIMGC_DEFAULT_HOME : chosen);
+  static const fs::path installed =
+      fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "share/pimgc";
+  const fs::path usual = fs::exists(installed) ? installed : default_home();
+  fs::path folder = chosen == nullptr ? usual : fs::absolute(chosen);
   if (!fs::exists(folder / "gc/abi.hpp")) {
     throw InputError("{} does not hold pimgc's sources; set PIMGC_HOME to them", folder.string());
   }

@@ -9,8 +9,11 @@
 
 namespace pimgc {
 
-/// The folder with gc/, workloads/ and configs/: $PIMGC_HOME, or the tree that `sim` was built
-/// from.
+/// The checkout or the installed tree that the program was built against.
+const char* default_home();
+
+/// The folder with gc/, workloads/ and configs/: $PIMGC_HOME, or `share/pimgc` beside the
+/// program's `bin`, or the default.
 std::filesystem::path home();
 
 /// `part` is "collector", "workload" or "machine".

@@ -128,6 +128,11 @@ const Json& Config::value(const std::string& key) const {
   return *member;
 }
 
+std::optional<std::string> Config::input_file() const {
+  if (!value("workload").contains("file")) return std::nullopt;
+  return value("workload.file").get<std::string>();
+}
+
 MachineConfig resolve_machine(const Settings& settings) {
   MachineConfig config;
   Resolver resolver(settings, config);

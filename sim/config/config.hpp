@@ -30,8 +30,11 @@ struct Config : MachineConfig {
   uint32_t stack_bytes = 0;
   uint32_t seed = 0;
   bool verify = true;
+  bool source_lines = false;  ///< Whether kernels carry them, for a profile. No key sets it.
 
   const Json& value(const std::string& key) const;
+  /// The workload's dump or trace, if it has one.
+  std::optional<std::string> input_file() const;
 };
 
 /// These throw InputError with the file, the key and the cause.

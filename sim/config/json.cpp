@@ -1,5 +1,6 @@
 #include "sim/config/json.hpp"
 
+#include <algorithm>
 #include <set>
 #include <vector>
 
@@ -35,6 +36,27 @@ Json parse_json_object(std::string_view text, const std::string& name) {
 
 std::string json_text(const Json& json) {
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+std::string json_line(const Json& json) {
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+void check_keys(const Json& object, const std::vector<std::string>& known) {
+  for (const auto& [key, value] : object.items()) {
+    if (std::ranges::count(known, key) > 0) continue;
+    throw InputError("unknown key '{:.80}'; did you mean '{}'?", key,
+                     nearest(key.substr(0, 80), known));
+  }
+}
+
+void for_each_leaf(const Json& json,
+                   const std::function<void(const std::string&, const Json&)>& visit,
+                   const std::string& prefix) {
+  for (const auto& [key, value] : json.items()) {
+    value.is_structured() ? for_each_leaf(value, visit, prefix + key + '.')
+                          : visit(prefix + key, value);
+  }
 }
 
 Json& at_key(Json& json, std::string_view key) {

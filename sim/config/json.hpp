@@ -1,8 +1,10 @@
 #pragma once
 
+#include <functional>
 #include <nlohmann/json.hpp>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace pimgc {
 
@@ -15,6 +17,17 @@ Json parse_json_object(std::string_view text, const std::string& name);
 
 /// Indented text that ends in a newline.
 std::string json_text(const Json& json);
+
+/// One line, and its newline.
+std::string json_line(const Json& json);
+
+/// Throws InputError, suggesting the nearest, if the object has a key that is not known.
+void check_keys(const Json& object, const std::vector<std::string>& known);
+
+/// Calls `visit` with each value that is no object or array, and its dotted key.
+void for_each_leaf(const Json& json,
+                   const std::function<void(const std::string&, const Json&)>& visit,
+                   const std::string& prefix = "");
 
 /// The member at a dotted key, made if it is not there.
 Json& at_key(Json& json, std::string_view key);

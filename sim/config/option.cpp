@@ -17,22 +17,6 @@ using Type = Option::Type;
 
 constexpr std::array<std::string_view, 4> kUnits = {"B", "KiB", "MiB", "GiB"};
 
-std::optional<double> parse_number(const Json& value, bool may_have_unit) {
-  if (value.is_number()) return value.get<double>();
-  if (!value.is_string()) return std::nullopt;
-  const std::string_view text = trim(value.get_ref<const std::string&>());
-  double number = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  if (error != std::errc()) return std::nullopt;
-  const std::string unit = lower_case(trim({end, text.end()}));
-  if (unit.empty()) return number;
-  for (const std::string_view known : kUnits) {
-    if (may_have_unit && unit == lower_case(known)) return number;
-    number *= 1024;
-  }
-  return std::nullopt;
-}
-
 /// Null if the value is not allowed.
 Json canonical(const Option& option, const Setting& setting) {
   const Json& value = setting.value;
@@ -58,6 +42,22 @@ Json canonical(const Option& option, const Setting& setting) {
 }
 
 }  // namespace
+
+std::optional<double> parse_number(const Json& value, bool may_have_unit) {
+  if (value.is_number()) return value.get<double>();
+  if (!value.is_string()) return std::nullopt;
+  const std::string_view text = trim(value.get_ref<const std::string&>());
+  double number = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+  if (error != std::errc()) return std::nullopt;
+  const std::string unit = lower_case(trim({end, text.end()}));
+  if (unit.empty()) return number;
+  for (const std::string_view known : kUnits) {
+    if (may_have_unit && unit == lower_case(known)) return number;
+    number *= 1024;
+  }
+  return std::nullopt;
+}
 
 std::string size_text(uint64_t bytes) {
   size_t unit = 0;

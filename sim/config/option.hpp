@@ -1,6 +1,7 @@
 // One config key. The same description checks a value, documents it and gives its JSON Schema.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -31,6 +32,9 @@ struct Option {
 };
 
 using Options = std::vector<Option>;
+
+/// A number, or text such as "1.5" or, with a unit, "28KiB".
+std::optional<double> parse_number(const Json& value, bool may_have_unit);
 
 /// 28672 as "28KiB".
 std::string size_text(uint64_t bytes);

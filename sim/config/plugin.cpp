@@ -23,13 +23,6 @@ bool is_below(const fs::path& file, const fs::path& folder) {
   return *fs::relative(file, folder).begin() != "..";
 }
 
-void check_keys(const Json& object, const std::vector<std::string>& known) {
-  for (const auto& [key, value] : object.items()) {
-    if (std::ranges::count(known, key) > 0) continue;
-    throw InputError("unknown key '{}'; did you mean '{}'?", key, nearest(key, known));
-  }
-}
-
 Option read_option(const std::string& part, const std::string& name, const Json& declared) {
   if (!is_identifier(name) || name == "name" || name == "source" || name == "mutators") {
     throw InputError("'{}' cannot name an option: use a new name in lower case", name);

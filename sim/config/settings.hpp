@@ -24,6 +24,7 @@ class Settings {
                 const std::string& prefix = "");
   /// KEY=VALUE, as given to --set.
   void add_assignment(std::string_view assignment);
+  void erase(const std::string& key) { settings_.erase(key); }
 
   const std::map<std::string, Setting>& all() const { return settings_; }
   const Setting* find(const std::string& key) const;

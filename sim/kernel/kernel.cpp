@@ -9,6 +9,7 @@
 #include "sim/config/catalog.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
+#include "toolchain/clang.hpp"
 #include "toolchain/kernel_cache.hpp"
 
 namespace pimgc {
@@ -106,13 +107,24 @@ std::string kernel_source(const Config& config, Part part) {
 std::vector<std::string> kernel_arguments() { return {"-I" + home().string(), "-Wall", "-Wextra"}; }
 
 Kernel build_kernel(const Config& config, Part part) {
-  const toolchain::CompileOptions options{
+  toolchain::CompileOptions options{
       kernel_arguments(), {tasklets_of(config), config.stack_bytes}, config.machine};
   toolchain::Compilation compiled =
       toolchain::KernelCache().get(kernel_source(config, part), options);
   dpu::Program program = dpu::elf::read(compiled.elf, part.overlay ? "the overlay" : "the kernel");
   if (!part.overlay) check_room_for_nursery(program, config);
   dpu::check_fits(program, config.machine);
+  if (config.source_lines) {
+    options.clang_arguments.emplace_back(toolchain::kWithLines);
+    dpu::Program with_lines = dpu::elf::read(
+        toolchain::KernelCache().get(kernel_source(config, part), options).elf, "the kernel");
+    if (with_lines.code == program.code) {
+      program = std::move(with_lines);
+    } else {
+      compiled.warnings +=
+          "the profile has no source lines, since asking for them changes the code\n";
+    }
+  }
   return {std::move(compiled.elf), std::move(program), std::move(compiled.warnings)};
 }
 

@@ -22,6 +22,10 @@ std::string disassembly(const dpu::Program& program) {
     }
   }
   for (const dpu::Mark& mark : program.marks) {
+    if (mark.kind == "line") {
+      lines_before[mark.pc] += fmt::format("    // {}\n", mark.name);
+      continue;
+    }
     lines_before[mark.pc] +=
         fmt::format("    .mark {}{}\n", mark.kind, mark.name.empty() ? "" : ", " + mark.name);
   }

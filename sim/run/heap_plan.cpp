@@ -45,8 +45,9 @@ uint64_t handle_count(const Config& config, const std::string& option) {
   return config.mutators * config.value("workload." + option).get<uint64_t>();
 }
 
-void check_room(const Config& config, uint64_t least_old_bytes, uint64_t old_bytes,
-                uint64_t others) {
+/// Gives the room for `heap.old`.
+uint64_t check_room(const Config& config, uint64_t least_old_bytes, uint64_t old_bytes,
+                    uint64_t others) {
   const uint64_t room = config.machine.mram_bytes - std::min(config.machine.mram_bytes, others);
   if (least_old_bytes > room) {
     throw InputError(
@@ -60,6 +61,7 @@ void check_room(const Config& config, uint64_t least_old_bytes, uint64_t old_byt
         with_commas(old_bytes), with_commas(room), with_commas(others),
         config.workload.actors ? " and heap.scratch" : "");
   }
+  return room / 8 * 8;
 }
 
 std::vector<gc::Heap> first_heaps(const HeapMap& map, uint32_t parts, uint32_t used) {
@@ -111,8 +113,8 @@ HeapPlan plan_heap(const Config& config, const Programs& programs, const heaps::
   const uint64_t scratch_start =
       image_start + (programs.overlay ? end_of(programs, dpu::Space::Wram) : 0);
   const uint64_t spill_start = scratch_start + config.mutators * scratch_bytes;
-  check_room(config, plan.least_old_bytes, old_bytes,
-             spill_start + kLeastWorkStackBytes - old_bytes);
+  plan.most_old_bytes = narrow(check_room(config, plan.least_old_bytes, old_bytes,
+                                          spill_start + kLeastWorkStackBytes - old_bytes));
 
   map.old = {narrow(old_start), narrow(image_start)};
   map.launch = {

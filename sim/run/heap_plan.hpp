@@ -18,6 +18,7 @@ struct HeapPlan {
   std::vector<gc::Heap> heaps;         ///< As the first kernel finds them.
   std::optional<DumpImage> dump;
   uint64_t least_old_bytes = 0;  ///< What the dump needs, which the config may not give.
+  uint32_t most_old_bytes = 0;
 
   bool has_room() const { return least_old_bytes <= map.old.end - map.old.start; }
   /// Writes the class table and the dump, for which there must be room.

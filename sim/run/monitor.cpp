@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <utility>
 
 namespace pimgc {
 namespace {
@@ -20,12 +19,12 @@ void explained(Context context, Check check) {
 
 }  // namespace
 
-Monitor::Monitor(dpu::Dpu& dpu, const HeapMap& map, bool verify, ProgressReport progress)
+Monitor::Monitor(dpu::Dpu& dpu, const HeapMap& map, bool verify, const Probes& probes)
     : dpu_(dpu),
       map_(map),
       verifies_(verify),
-      progress_(std::move(progress)),
-      phases_(dpu, map.mutators, map.heaps > 1),
+      probes_(probes),
+      phases_(dpu, map.mutators, map.heaps, probes),
       writes_(map, dpu.mram()) {
   for (uint32_t index = 0; index < map.heaps; ++index) {
     WatchedHeap& heap = heaps_.emplace_back(HeapView(map, dpu.wram(), dpu.mram(), index));
@@ -58,7 +57,8 @@ void Monitor::on_mark(uint32_t tasklet, const dpu::Mark& mark) {
 }
 
 void Monitor::on_progress() {
-  if (progress_) progress_(dpu_.machine().seconds(dpu_.now()), counts_.minor + counts_.major);
+  if (!probes_.on_progress) return;
+  probes_.on_progress(dpu_.machine().seconds(dpu_.now()), counts_.minor + counts_.major);
 }
 
 uint32_t Monitor::heaps_collected() const {
@@ -81,7 +81,9 @@ void Monitor::begin_collection(uint32_t tasklet, const std::string& kind) {
   heap.is_major = kind == "major";
   heap.collection = ++(heap.is_major ? counts_.major : counts_.minor);
   phases_.enter_phase(tasklet, kind);
-  heap.old_top_before = heap.view.spaces().old.top;
+  heap.spaces_before = heap.view.spaces();
+  heap.began_at = dpu_.now();
+  if (probes_.on_collection) heap.dma_before = dma_in_heap_of(tasklet);
   if (heap.verifier) heap.verifier->before_collection(heap.is_major);
 }
 
@@ -94,13 +96,30 @@ void Monitor::end_collection(uint32_t tasklet) {
     ++counts_.verified;
   }
   const gc::Heap spaces = heap.view.spaces();
+  const gc::Heap& before = heap.spaces_before;
+  Census survivors =
+      heap.view.census(heap.is_major ? spaces.old.start : before.old.top, spaces.old.top);
   if (heap.is_major) {
-    heap.live = heap.view.census(spaces.young.start, spaces.young.top) +
-                heap.view.census(spaces.old.start, spaces.old.top);
+    survivors = survivors + heap.view.census(spaces.young.start, spaces.young.top);
+    heap.live = survivors;
   } else {
-    counts_.promoted += heap.view.census(heap.old_top_before, spaces.old.top).objects;
+    counts_.promoted += survivors.objects;
   }
   heap.collection = 0;
+  if (!probes_.on_collection) return;
+  probes_.on_collection({heap.is_major ? "major" : "minor", map_.heap_of(tasklet), heap.began_at,
+                         dpu_.now(), dma_in_heap_of(tasklet) - heap.dma_before,
+                         before.young.top - before.young.start, before.old.top - before.old.start,
+                         spaces.old.top - spaces.old.start, survivors.objects});
+}
+
+dpu::DmaCounts Monitor::dma_in_heap_of(uint32_t tasklet) const {
+  dpu::DmaCounts total;
+  for (uint32_t other = 0; other < dpu::kMaxTasklets; ++other) {
+    if (map_.heap_of(other) != map_.heap_of(tasklet)) continue;
+    for (const dpu::DmaCounts& of_cause : dpu_.counters().dma[other]) total += of_cause;
+  }
+  return total;
 }
 
 void Monitor::begin_delivery(uint32_t receiver) {

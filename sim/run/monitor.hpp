@@ -3,7 +3,6 @@
 #include <array>
 #include <cstdint>
 #include <deque>
-#include <functional>
 #include <optional>
 #include <string>
 
@@ -22,14 +21,11 @@ struct CollectionCounts {
   bool used_team = false;
 };
 
-/// Called now and then during a run, with the simulated time and the collections so far.
-using ProgressReport = std::function<void(double seconds, uint64_t collections)>;
-
 /// Follows a kernel's marks: logs its phases, counts its objects, and verifies its collections
 /// and messages. A bad heap ends the run with a HeapError that names which one it was.
 class Monitor : public dpu::Observer {
  public:
-  Monitor(dpu::Dpu& dpu, const HeapMap& map, bool verify, ProgressReport progress);
+  Monitor(dpu::Dpu& dpu, const HeapMap& map, bool verify, const Probes& probes);
 
   void on_mark(uint32_t tasklet, const dpu::Mark& mark) override;
   void on_progress() override;
@@ -51,13 +47,16 @@ class Monitor : public dpu::Observer {
     uint64_t collection = 0;  ///< The number of the running one among its kind, or 0.
     bool is_major = false;
     bool was_collected = false;
-    uint32_t old_top_before = 0;
+    gc::Heap spaces_before{};
+    dpu::Cycles began_at = 0;
+    dpu::DmaCounts dma_before;
   };
 
   void begin_collection(uint32_t tasklet, const std::string& kind);
   void end_collection(uint32_t tasklet);
   void begin_delivery(uint32_t receiver);
   void end_delivery(uint32_t receiver);
+  dpu::DmaCounts dma_in_heap_of(uint32_t tasklet) const;
   WatchedHeap& heap_of(uint32_t tasklet);
   uint32_t delivery_address(uint32_t receiver) const;
   /// Null unless the message comes from another heap.
@@ -66,7 +65,7 @@ class Monitor : public dpu::Observer {
   const dpu::Dpu& dpu_;
   const HeapMap& map_;
   bool verifies_;
-  ProgressReport progress_;
+  const Probes& probes_;
   PhaseLog phases_;
   WriteLog writes_;
   std::deque<WatchedHeap> heaps_;

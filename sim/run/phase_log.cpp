@@ -11,8 +11,8 @@ constexpr std::string_view kParked = "parked";
 
 }  // namespace
 
-PhaseLog::PhaseLog(dpu::Dpu& dpu, uint32_t mutators, bool private_heaps)
-    : dpu_(dpu), mutators_(mutators), private_heaps_(private_heaps) {}
+PhaseLog::PhaseLog(dpu::Dpu& dpu, uint32_t mutators, uint32_t heaps, const Probes& probes)
+    : dpu_(dpu), mutators_(mutators), probes_(probes), pauses_(heaps) {}
 
 void PhaseLog::start_mutators() {
   std::fill_n(tasklets_.begin(), mutators_, Activity{"mutator", "boot"});
@@ -24,7 +24,7 @@ void PhaseLog::enter_phase(uint32_t tasklet, const std::string& phase) {
   const char* first_step = phase == kMutator ? "run" : "start";
   tasklets_[tasklet] = {phase, phase == current_.phase ? current_.step : first_step};
   follow_tasklets();
-  if (private_heaps_) {
+  if (pauses_.size() > 1) {
     note_pause(tasklet, phase != kMutator && phase != kParked);
   } else {
     note_pause(0, current_.phase != kMutator);
@@ -68,7 +68,7 @@ void PhaseLog::note_pause(uint32_t heap, bool is_paused) {
   if (is_paused) {
     since = since.value_or(dpu_.now());
   } else if (since) {
-    pauses_.push_back(dpu_.now() - *since);
+    pauses_.at(heap).push_back({*since, dpu_.now()});
     since.reset();
   }
 }
@@ -76,6 +76,8 @@ void PhaseLog::note_pause(uint32_t heap, bool is_paused) {
 void PhaseLog::charge_cycles(const Activity& activity) {
   const dpu::Cycles elapsed = dpu_.now() - std::exchange(charged_until_, dpu_.now());
   if (elapsed == 0) return;
+  if (probes_.on_span)
+    probes_.on_span({activity.phase, activity.step, dpu_.now() - elapsed, dpu_.now()});
   auto& steps = totals_[activity.phase].cycles;
   const auto step =
       std::ranges::find(steps, activity.step, &std::pair<std::string, dpu::Cycles>::first);

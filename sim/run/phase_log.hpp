@@ -9,6 +9,8 @@
 #include <vector>
 
 #include "models/dpu/dpu.hpp"
+#include "sim/run/pauses.hpp"
+#include "sim/run/probes.hpp"
 
 namespace pimgc {
 
@@ -23,7 +25,7 @@ struct PhaseTotals {
 /// phase, or to the DPU's if the tasklet is parked and only helps.
 class PhaseLog {
  public:
-  PhaseLog(dpu::Dpu& dpu, uint32_t mutators, bool private_heaps);
+  PhaseLog(dpu::Dpu& dpu, uint32_t mutators, uint32_t heaps, const Probes& probes);
 
   /// Call before each kernel's first launch.
   void start_mutators();
@@ -35,9 +37,9 @@ class PhaseLog {
   void finish();
 
   const std::map<std::string, PhaseTotals>& totals() const { return totals_; }
-  /// How long all the mutators stood still each time, or one actor if heaps are private. A major
+  /// When all of a heap's mutators stood still, for each heap. A major
   /// collection that directly follows a minor one is part of the same pause.
-  const std::vector<dpu::Cycles>& pauses() const { return pauses_; }
+  const std::vector<Pauses>& pauses() const { return pauses_; }
 
  private:
   struct Activity {
@@ -52,14 +54,14 @@ class PhaseLog {
 
   dpu::Dpu& dpu_;
   uint32_t mutators_;
-  bool private_heaps_;
+  const Probes& probes_;
   std::array<Activity, dpu::kMaxTasklets> tasklets_;
   Activity current_ = {"mutator", "boot"};
   dpu::Cycles charged_until_ = 0;
   std::array<std::vector<dpu::DmaCounts>, dpu::kMaxTasklets> charged_dma_;
   std::map<std::string, PhaseTotals> totals_;
   std::array<std::optional<dpu::Cycles>, dpu::kMaxTasklets> paused_since_;
-  std::vector<dpu::Cycles> pauses_;
+  std::vector<Pauses> pauses_;
 };
 
 }  // namespace pimgc

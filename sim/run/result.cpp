@@ -10,8 +10,6 @@
 namespace pimgc {
 namespace {
 
-constexpr int kSchema = 1;
-
 /// Present even when they are zero, so that every run of a sweep has the same columns.
 constexpr std::array kPhases = {"mutator", "minor", "major", "host"};
 constexpr std::array kCauses = {"object_copy",    "object_scan", "slot_update", "layout",
@@ -44,15 +42,15 @@ Json with_every_cause(const Json& by_cause) {
   return json;
 }
 
-/// Nearest-rank percentiles, so that each is a pause that happened.
-Json describe_pauses(std::vector<dpu::Cycles> pauses) {
-  std::ranges::sort(pauses);
-  const auto percentile = [&](size_t percent) {
-    return pauses.empty() ? 0 : pauses[(pauses.size() * percent + 99) / 100 - 1];
-  };
-  return {{"count", pauses.size()}, {"total", std::reduce(pauses.begin(), pauses.end())},
-          {"p50", percentile(50)},  {"p95", percentile(95)},
-          {"p99", percentile(99)},  {"max", percentile(100)}};
+/// How many transfers are of at most each power of two, and more than half of it.
+Json by_size(const dpu::Counters& counters) {
+  Json json = Json::object();
+  for (uint32_t bytes = dpu::kDmaAlignment; bytes <= dpu::kMaxDmaBytes; bytes *= 2) {
+    const auto* last = &counters.dma_sizes[bytes / dpu::kDmaAlignment];
+    json[std::to_string(bytes)] =
+        std::reduce(&counters.dma_sizes[bytes / 2 / dpu::kDmaAlignment + 1], last + 1);
+  }
+  return json;
 }
 
 }  // namespace
@@ -75,7 +73,7 @@ Json program_result(const dpu::Dpu& dpu, const Ending& ending, const Json& confi
     }
   }
 
-  Json result = {{"schema", kSchema}, {"status", ending.status}};
+  Json result = {{"schema", kResultSchema}, {"status", ending.status}};
   if (!ending.error.empty()) result["error"] = ending.error;
   result["config"] = config;
   result["provenance"] = {
@@ -89,7 +87,9 @@ Json program_result(const dpu::Dpu& dpu, const Ending& ending, const Json& confi
                                   {"idle_dma", slots.idle_dma},
                                   {"idle_revolver", slots.idle_revolver},
                                   {"host", slots.host}};
-  result["dma"] = {{"total", total_of(by_cause)}, {"by_cause", to_json(by_cause)}};
+  result["dma"] = {{"total", total_of(by_cause)},
+                   {"by_cause", to_json(by_cause)},
+                   {"by_size", by_size(dpu.counters())}};
   result["footprint"] = {
       {"iram_bytes", program.code.size() * isa::kInstructionBytes},
       {"wram_bytes", program.end_of(dpu::Space::Wram)},

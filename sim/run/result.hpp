@@ -11,6 +11,8 @@
 
 namespace pimgc {
 
+inline constexpr int kResultSchema = 1;
+
 /// How a run ended: "ok", "out_of_memory", "fault", "deadlock" or "verify_failed".
 struct Ending {
   std::string status = "ok";

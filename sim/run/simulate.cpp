@@ -12,12 +12,6 @@
 namespace pimgc {
 namespace {
 
-std::optional<heaps::HeapGraph> read_dump(const Config& config) {
-  const Json& workload = config.value("workload");
-  if (!workload.contains("file")) return std::nullopt;
-  return heaps::read_hprof(workload["file"].get<std::string>());
-}
-
 void add_heap_keys(Json& result, const Config& config, const Monitor& monitor,
                    uint64_t imported_objects) {
   const CollectionCounts& counts = monitor.counts();
@@ -56,10 +50,25 @@ Json footprint(const dpu::Dpu& dpu, const Programs& programs, const HeapMap& map
 
 }  // namespace
 
-Json simulate(const Config& config, const ProgressReport& progress) {
+Job prepare(const Config& config) { return prepare(config, build_programs(config)); }
+
+Job prepare(const Config& config, Programs programs) {
+  Job job{std::move(programs)};
+  if (const auto file = config.input_file()) job.dump = heaps::read_hprof(*file);
+  return job;
+}
+
+uint32_t largest_old_bytes(const Config& config, const Job& job) {
+  return plan_heap(config, job.programs, job.dump ? &*job.dump : nullptr).most_old_bytes;
+}
+
+Json simulate(const Config& config, const Probes& probes) {
+  return simulate(config, prepare(config), probes);
+}
+
+Json simulate(const Config& config, const Job& job, const Probes& probes) {
   const auto start = std::chrono::steady_clock::now();
-  const std::optional<heaps::HeapGraph> dump = read_dump(config);
-  const Programs programs = build_programs(config);
+  const auto& [programs, dump] = job;
   std::string elves;
   for (const Kernel* kernel : programs.all()) {
     if (!kernel->warnings.empty()) spdlog::warn("{}", trim(kernel->warnings));
@@ -68,7 +77,8 @@ Json simulate(const Config& config, const ProgressReport& progress) {
 
   HeapPlan plan = plan_heap(config, programs, dump ? &*dump : nullptr);
   dpu::Dpu dpu(config.machine);
-  Monitor monitor(dpu, plan.map, config.verify, progress);
+  for (dpu::Tracer* tracer : probes.tracers) dpu.attach(*tracer);
+  Monitor monitor(dpu, plan.map, config.verify, probes);
   Host host(dpu, monitor, config, programs, plan);
   Ending ending;
   Json checksum;
@@ -86,6 +96,7 @@ Json simulate(const Config& config, const ProgressReport& progress) {
   resolved["heap"]["old"] = plan.map.old.end - plan.map.old.start;
   Json result = program_result(dpu, ending, resolved, elves);
   add_phases(result, monitor.phases());
+  result["mmu"] = describe_utilisation(monitor.phases().pauses(), config.machine, dpu.now());
   add_heap_keys(result, config, monitor, dump ? dump->objects.size() : 0);
   result["footprint"] = footprint(dpu, programs, plan.map);
   result["measures"] = host.measures();

@@ -1,13 +1,30 @@
 // The main job: from a config to its result.
 #pragma once
 
+#include <optional>
+
 #include "sim/config/config.hpp"
-#include "sim/run/monitor.hpp"
+#include "sim/kernel/kernel.hpp"
+#include "sim/run/probes.hpp"
+#include "workloads/import/heap_graph.hpp"
 
 namespace pimgc {
 
-/// Compiles the kernel if need be, and runs it. A run that fails still has a result, whose
-/// `status` says so; bad input throws InputError.
-Json simulate(const Config& config, const ProgressReport& progress = {});
+/// What takes time before a run, and serves for any `heap.old`.
+struct Job {
+  Programs programs;
+  std::optional<heaps::HeapGraph> dump;
+};
+
+/// Compiles the kernels if need be, and reads the workload's file.
+Job prepare(const Config& config);
+Job prepare(const Config& config, Programs programs);
+
+/// The most that `heap.old` can be.
+uint32_t largest_old_bytes(const Config& config, const Job& job);
+
+/// A run that fails still has a result, whose `status` says so; bad input throws InputError.
+Json simulate(const Config& config, const Probes& probes = {});
+Json simulate(const Config& config, const Job& job, const Probes& probes = {});
 
 }  // namespace pimgc

@@ -212,16 +212,22 @@ class Assembler {
     } else if (name == ".inst") {
       add_word([word = constant(0)](Position) { return word; });
     } else if (name == ".mark") {
-      add_mark({0, operand(0), has_operand(1) ? operand(1) : ""});
+      add_word_mark({0, operand(0), has_operand(1) ? operand(1) : ""});
+    } else if (name == ".line") {
+      add_mark({0, "line", unquote(operand(0))});
     } else {
       throw InputError("unknown directive {}", name);
     }
   }
 
-  void add_mark(const dpu::Mark& mark) {
+  void add_word_mark(const dpu::Mark& mark) {
     if (mark.kind.empty() || !std::ranges::all_of(mark.kind + mark.name, is_symbol_character)) {
       throw InputError("a mark's kind and name are words, not '{} {}'", mark.kind, mark.name);
     }
+    add_mark(mark);
+  }
+
+  void add_mark(const dpu::Mark& mark) {
     defer(0, [this, mark](Position position) {
       if (position.section->space != Space::Iram || position.offset == position.section->size) {
         throw InputError("a mark must come before an instruction");

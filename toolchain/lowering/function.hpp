@@ -51,6 +51,7 @@ struct Statement {
   std::string condition;
   std::string target;
   isa::RegisterSet mentions = 0;
+  std::string line;  ///< Such as "giy.hpp:20"; empty for that of the statement before.
 
   static Statement opaque(std::string text);
 

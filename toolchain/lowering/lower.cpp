@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "support/error.hpp"
+#include "support/text.hpp"
 #include "toolchain/assembler/source.hpp"
 #include "toolchain/lowering/module.hpp"
 #include "toolchain/lowering/paired_saves.hpp"
@@ -62,7 +63,15 @@ std::string link(const Module& module, const std::string& bootstrap) {
   std::map<std::string, std::string> bodies = runtime_routines();
   for (const Function& function : module.functions) {
     std::string& body = bodies[function.name] = "";
-    for (const Statement& statement : function.body) body += statement.text() + '\n';
+    std::string_view line;
+    for (const Statement& statement : function.body) {
+      const bool is_new_line = !statement.line.empty() && statement.line != line;
+      if (is_new_line && statement.kind != Statement::Kind::Label) {
+        line = statement.line;
+        body += fmt::format(".line \"{}\"\n", line);
+      }
+      body += statement.text() + '\n';
+    }
   }
   bodies["__bootstrap"] = bootstrap;
 
@@ -77,7 +86,9 @@ std::string link(const Module& module, const std::string& bootstrap) {
       text += ".p2align 4\n";
     }
     text += fmt::format("{0}:\n{1}\n.size {0}, . - {0}\n", routine.key(), routine.mapped());
-    for (std::string& name : names_in(routine.mapped())) wanted.push_back(std::move(name));
+    for (const std::string& line : split(routine.mapped(), '\n')) {
+      for (std::string& name : names_in(line)) wanted.push_back(std::move(name));
+    }
   }
   return text;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <boost/core/demangle.hpp>
+#include <map>
 #include <utility>
 
 #include "support/error.hpp"
@@ -18,7 +19,10 @@ class ModuleReader {
  public:
   Module read(std::string_view text) {
     for (const SourceStatement& statement : parse_source(text)) read_statement(statement);
-    for (Function& function : module_.functions) find_table_targets(function);
+    for (Function& function : module_.functions) {
+      find_table_targets(function);
+      drop_debug_labels(function);
+    }
     std::ranges::stable_sort(constructors_, {}, &Constructor::priority);
     for (const Constructor& constructor : constructors_) {
       module_.constructors.push_back(constructor.name);
@@ -42,7 +46,13 @@ class ModuleReader {
       if (section_.starts_with(".tdata") || section_.starts_with(".tbss")) {
         throw InputError("thread_local is not supported; use an array indexed by the tasklet");
       }
-      if (!section_.starts_with(".text")) module_.data += statement.text() + '\n';
+      if (!section_.starts_with(".text") && !in_debug_section()) {
+        module_.data += statement.text() + '\n';
+      }
+    } else if (is_directive && (name == ".file" || name == ".loc")) {
+      read_location(statement);
+    } else if (in_debug_section()) {
+      if (is_directive && is_file_scoped(name)) read_data(statement);
     } else if (section_.starts_with(".init_array")) {
       read_constructor(statement);
     } else if (!section_.starts_with(".text") || (is_directive && is_file_scoped(name))) {
@@ -54,6 +64,22 @@ class ModuleReader {
 
   static bool is_file_scoped(const std::string& directive) {
     return directive == ".comm" || directive == ".set" || directive == ".ident";
+  }
+
+  bool in_debug_section() const { return section_.starts_with(".debug"); }
+
+  /// `.file 1 "folder" "name"` and `.loc 1 line column`.
+  void read_location(const SourceStatement& statement) {
+    const std::string text = join(statement.operands, ",");
+    const std::vector<std::string> words = split(text, ' ');
+    if (statement.name == ".file") {
+      const std::string path = text.substr(0, text.rfind('"'));
+      std::string& file = files_[words.at(0)] = path.substr(path.find_last_of("/\"") + 1);
+      std::ranges::replace_if(
+          file, [](char letter) { return letter <= ' ' || letter == '\\'; }, '_');
+    } else if (words.at(1) != "0") {
+      line_ = files_[words[0]] + ':' + words[1];
+    }
   }
 
   void read_constructor(const SourceStatement& statement) {
@@ -84,7 +110,9 @@ class ModuleReader {
     } else if (in_function_) {
       Function& function = module_.functions.back();
       try {
+        const size_t first = function.body.size();
         select(statement, function.body);
+        for (size_t i = first; i < function.body.size(); ++i) function.body[i].line = line_;
       } catch (const InputError& error) {
         throw InputError("in {}: {}", boost::core::demangle(function.name.c_str()), error.what());
       }
@@ -108,7 +136,19 @@ class ModuleReader {
     }
   }
 
+  /// They would keep the peepholes apart, and a program with lines must be the same program.
+  static void drop_debug_labels(Function& function) {
+    std::set<std::string> targets = function.table_targets;
+    for (const Statement& statement : function.body) targets.insert(statement.target);
+    std::erase_if(function.body, [&](const Statement& statement) {
+      return statement.kind == Statement::Kind::Label && !targets.contains(statement.name) &&
+             (statement.name.starts_with(".Ltmp") || statement.name.starts_with(".Lfunc_begin"));
+    });
+  }
+
   Module module_;
+  std::map<std::string, std::string> files_;
+  std::string line_;
   std::vector<Constructor> constructors_;
   std::string section_ = ".text";
   std::string next_function_;

@@ -1,0 +1,120 @@
+#include "sim/probe/profile.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <functional>
+
+#include "support/text.hpp"
+
+namespace pimgc {
+namespace {
+
+/// A program that calls and never returns must not fill the host's memory.
+constexpr size_t kMaxDepth = 1000;
+
+}  // namespace
+
+void Profile::on_load(const dpu::Program& program) {
+  image_ = &images_[program.code];
+  if (!image_->sites.empty()) return;
+  std::map<uint32_t, std::string> lines;
+  for (const dpu::Mark& mark : program.marks) {
+    if (mark.kind == "line") lines[mark.pc] = mark.name;
+  }
+  std::string line;
+  for (uint32_t pc = 0; pc < program.code.size(); ++pc) {
+    const dpu::Symbol* function = program.function_at(pc);
+    const auto [entry, is_new] = image_->functions.try_emplace(function);
+    if (is_new) {
+      entry->second = function == nullptr ? "?" : function->readable_name();
+      line = entry->second;
+    }
+    if (lines.contains(pc)) line = lines[pc];
+    image_->sites.push_back({&entry->second, line});
+  }
+}
+
+void Profile::on_issue(const dpu::Issue& issue) {
+  Thread& thread = image_->threads[issue.tasklet];
+  Site& site = image_->sites[issue.pc];
+  Node& caller = thread.frames.empty() ? root_ : *thread.frames.back().caller;
+  Node& node = caller.callees[site.function];
+  (thread.site == nullptr ? site : *thread.site).cost.cycles += issue.start - issue.idle_since;
+  (thread.node == nullptr ? node : *thread.node).cycles += issue.start - issue.idle_since;
+  thread.site = &site;
+  thread.node = &node;
+
+  site.cost.cycles += issue.end - issue.start;
+  node.cycles += issue.end - issue.start;
+  ++(issue.spins ? site.cost.spun : site.cost.issued);
+  if (issue.dma_bytes > 0) {
+    ++site.cost.dmas;
+    site.cost.dma_wait += issue.ready_at - issue.start;
+  }
+  if (issue.instruction.op == isa::Op::Call) follow_call(issue, thread);
+}
+
+void Profile::follow_call(const dpu::Issue& issue, Thread& thread) {
+  std::vector<Frame>& frames = thread.frames;
+  if (isa::registers_written(issue.instruction) != 0) {
+    if (frames.size() < kMaxDepth) frames.push_back({issue.pc + 1, thread.node});
+    return;
+  }
+  if (issue.instruction.ra == isa::kZero) return;
+  const auto left =
+      std::ranges::find(frames.rbegin(), frames.rend(), issue.next_pc, &Frame::return_pc);
+  if (left != frames.rend()) frames.erase(std::prev(left.base()), frames.end());
+}
+
+std::string Profile::table(const char* title, std::string (*name_of)(const Site&)) const {
+  std::map<std::string, Cost> by_name;
+  dpu::Cycles total = 0;
+  for (const auto& [code, image] : images_) {
+    for (const Site& site : image.sites) {
+      if (site.cost.cycles == 0) continue;
+      Cost& sum = by_name[name_of(site)];
+      sum = {sum.cycles + site.cost.cycles, sum.issued + site.cost.issued,
+             sum.spun + site.cost.spun, sum.dmas + site.cost.dmas,
+             sum.dma_wait + site.cost.dma_wait};
+      total += site.cost.cycles;
+    }
+  }
+  std::multimap<dpu::Cycles, std::string, std::greater<>> rows;
+  for (const auto& [name, cost] : by_name) {
+    const double share = 100.0 * static_cast<double>(cost.cycles) / static_cast<double>(total);
+    rows.emplace(cost.cycles, fmt::format("{:>15}{:>6.1f}%{:>14}{:>14}{:>12}{:>15}  {}\n",
+                                          with_commas(cost.cycles), share, with_commas(cost.issued),
+                                          with_commas(cost.spun), with_commas(cost.dmas),
+                                          with_commas(cost.dma_wait), name));
+  }
+  std::string text = fmt::format("{:>15}{:>7}{:>14}{:>14}{:>12}{:>15}  {}\n", "cycles", "share",
+                                 "issued", "spun", "DMAs", "DMA wait", title);
+  for (const auto& [cycles, row] : rows) text += row;
+  return text;
+}
+
+std::string Profile::report() const {
+  return table("function", [](const Site& site) { return *site.function; }) + '\n' +
+         table("line, in function", [](const Site& site) {
+           return site.line == *site.function ? site.line : site.line + "  " + *site.function;
+         });
+}
+
+void Profile::fold(const Node& node, const std::string& path,
+                   std::map<std::string, dpu::Cycles>& stacks) {
+  for (const auto& [function, callee] : node.callees) {
+    stacks[path + *function] += callee.cycles;
+    fold(callee, path + *function + ';', stacks);
+  }
+}
+
+std::string Profile::folded_stacks() const {
+  std::map<std::string, dpu::Cycles> stacks;
+  fold(root_, "", stacks);
+  std::string text;
+  for (const auto& [stack, cycles] : stacks) text += fmt::format("{} {}\n", stack, cycles);
+  return text;
+}
+
+}  // namespace pimgc

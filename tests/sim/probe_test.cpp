@@ -1,0 +1,94 @@
+#include <map>
+
+#include "sim/run/pauses.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
+#include "tests/helpers/simulation.hpp"
+
+namespace pimgc::test {
+namespace {
+
+/// A short run with minor collections and an overlay, and the file that one flag wrote.
+struct Probed {
+  explicit Probed(const std::string& flag, const std::string& window = "0:1000000000") {
+    const TemporaryFolder folder;
+    const ProcessResult ran = sim({"--set", "workload.insertions=1000", "--set", "heap.old=64KiB",
+                                   "--json", "-", flag, folder / "file", "--window", window});
+    INFO(ran.errors);
+    REQUIRE(ran.errors.empty());
+    result = Json::parse(ran.output);
+    text = read_file(folder / "file");
+    REQUIRE(result["collections"]["major"] > 0);
+    REQUIRE(result["cycles"] == run("workload.insertions=1000 heap.old=64KiB")["cycles"]);
+  }
+
+  std::vector<std::string> lines() const { return split(trim(text), '\n'); }
+
+  Json result;
+  std::string text;
+};
+
+}  // namespace
+
+TEST_CASE("a profile's call stacks add up to the cycles that the DPU ran") {
+  const Probed probed("--folded");
+  uint64_t cycles = probed.result["cycles"]["by_phase"]["host"];
+  for (const std::string& line : probed.lines())
+    cycles += std::stoull(line.substr(line.rfind(' ')));
+  CHECK(cycles == probed.result["cycles"]["total"]);
+  CHECK_THAT(probed.text, has("gc::Team::serve();gc::gray_in_young(unsigned int) "));
+}
+
+TEST_CASE("a profile names functions and source lines") {
+  CHECK_THAT(Probed("--profile").text, has("  gc::lisp2::collect()\n") && has("  bst.hpp:"));
+}
+
+TEST_CASE("a timeline has every DMA, and phases that add up") {
+  const Probed probed("--timeline");
+  std::map<std::string, double> microseconds;
+  uint64_t bytes = 0;
+  const Json timeline = Json::parse(probed.text);
+  for (const Json& event : timeline["traceEvents"]) {
+    microseconds[event["name"]] += event.value("dur", 0.0);
+    bytes += event["args"].value("bytes", 0);
+  }
+  CHECK(bytes == probed.result["dma"]["total"]["bytes"]);
+  for (const auto& [phase, cycles] : probed.result["cycles"]["by_phase"].items()) {
+    CHECK(std::abs(microseconds[phase] - (cycles.get<double>() / 350)) < 0.05);
+  }
+}
+
+TEST_CASE("an instruction trace has exactly its window") {
+  const std::vector<std::string> wide = Probed("--trace", "4,999,000:5,002,000").lines();
+  std::vector<std::string> expected;
+  for (const std::string& line : wide) {
+    if (std::stoull(line) / 1000 == 5000) expected.push_back(line);
+  }
+  REQUIRE_FALSE(expected.empty());
+  CHECK(Probed("--trace", "5000000:5001000").lines() == expected);
+}
+
+TEST_CASE("the log has a row for each collection") {
+  const Probed probed("--log");
+  uint64_t promoted = 0;
+  uint64_t minor_writes = 0;
+  for (const std::string& line : probed.lines()) {
+    const std::vector<std::string> cells = split(line, ',');
+    if (cells[0] != "minor") continue;
+    minor_writes += std::stoull(cells[5]);
+    promoted += std::stoull(cells.back());
+  }
+  CHECK(probed.lines().size() - 1 == probed.result["verified"]);
+  CHECK(promoted == probed.result["objects"]["promoted"]);
+  CHECK(minor_writes == probed.result["dma"]["by_phase"]["minor"]["writes"]);
+}
+
+TEST_CASE("minimum utilisation is that of the worst window") {
+  const Pauses pauses = {{10, 20}, {50, 55}, {58, 68}, {95, 100}};
+  CHECK(minimum_utilisation(pauses, 10, 100) == 0);
+  CHECK(minimum_utilisation(pauses, 20, 100) == 0.25);
+  CHECK(minimum_utilisation(pauses, 100, 100) == 0.7);
+  CHECK(minimum_utilisation({{90, 100}}, 40, 100) == 0.75);
+}
+
+}  // namespace pimgc::test
