@@ -5,7 +5,7 @@
 build_packages=(g++ cmake ninja-build pkg-config clang-19 libboost-program-options-dev
   nlohmann-json3-dev libspdlog-dev libelf-dev zlib1g-dev)
 # shellcheck disable=SC2034
-test_packages=(catch2 python3-jsonschema)
+test_packages=(catch2 python3-jsonschema python3-matplotlib)
 # shellcheck disable=SC2034
 lint_packages=(clang-format-19 clang-tidy-19 shellcheck flake8 mypy)
 

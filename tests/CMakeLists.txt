@@ -24,3 +24,9 @@ catch_discover_tests(pimgc_tests PROPERTIES
   SKIP_REGULAR_EXPRESSION "SKIPPED:"
   ENVIRONMENT PIMGC_CACHE=${PROJECT_BINARY_DIR}/kernel-cache
   TIMEOUT 900)
+
+add_test(NAME "scripts/plot draws a sweep" COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/scripts/plot $<TARGET_FILE:sim>)
+if(NOT PIMGC_SANITIZE)
+  add_test(NAME "an installed tree works after it is moved"
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/scripts/install ${PROJECT_BINARY_DIR})
+endif()

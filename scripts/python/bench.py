@@ -48,7 +48,10 @@ class Bench:
         return sorted(samples, key=lambda sample: sample.seconds)[repeats // 2]
 
     def both_engines(self, arguments: list[str]) -> list[Sample]:
-        return [self.median(arguments), self.median([*arguments, "--set", "machine.engine=reference"], 1)]
+        return [
+            self.median(arguments),
+            self.median([*arguments, "--set", "machine.engine=reference"], 1),
+        ]
 
 
 def measure(bench: Bench) -> None:
@@ -66,15 +69,28 @@ def measure(bench: Bench) -> None:
 
     unverified = bench.median([*MAIN_JOB, "--set", "verify=false"])
     tenfold = bench.median([*MAIN_JOB, "--set", "workload.insertions=3000000"], 1)
-    print(markdown_table(["`configs/gc.json`", "Measured", "Target"], [
-        ["Host time", f"{main_job.seconds:.2f} s", ""],
-        ["Start-up", f"{bench.median(empty_job, 9).seconds * 1e3:.0f} ms", "under 30 ms"],
-        ["Compiling its kernel and overlay", f"{cold.seconds:.1f} s", "at most 3 s"],
-        ["The verifier's share", f"{1 - unverified.seconds / main_job.seconds:.0%}", "under 25%"],
-        ["Memory", f"{main_job.megabytes:.0f} MB", "under 100 MB"],
-        ["Ten times the insertions: time", f"{tenfold.seconds / main_job.seconds:.1f} times", "10"],
-        ["Ten times the insertions: memory", f"{tenfold.megabytes:.0f} MB", "flat"],
-    ]))
+    print(
+        markdown_table(
+            ["`configs/gc.json`", "Measured", "Target"],
+            [
+                ["Host time", f"{main_job.seconds:.2f} s", ""],
+                ["Start-up", f"{bench.median(empty_job, 9).seconds * 1e3:.0f} ms", "under 30 ms"],
+                ["Compiling its kernel and overlay", f"{cold.seconds:.1f} s", "at most 3 s"],
+                [
+                    "The verifier's share",
+                    f"{1 - unverified.seconds / main_job.seconds:.0%}",
+                    "under 25%",
+                ],
+                ["Memory", f"{main_job.megabytes:.0f} MB", "under 100 MB"],
+                [
+                    "Ten times the insertions: time",
+                    f"{tenfold.seconds / main_job.seconds:.1f} times",
+                    "10",
+                ],
+                ["Ten times the insertions: memory", f"{tenfold.megabytes:.0f} MB", "flat"],
+            ],
+        )
+    )
     print(f"The yardstick took {statistics.median(bench.rates) / 1e6:.0f} million steps a second.")
 
 
