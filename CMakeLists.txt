@@ -31,7 +31,7 @@ endif()
 # Makes pimgc::NAME from the calling folder's sources. A folder may include only what it links.
 function(pimgc_library name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-  list(FILTER sources EXCLUDE REGEX "/(main|default_home)\\.cpp$")
+  list(FILTER sources EXCLUDE REGEX "/(main|default_home|libdpu/[^/]*)\\.cpp$")
   add_library(pimgc_${name} STATIC ${sources})
   add_library(pimgc::${name} ALIAS pimgc_${name})
   target_compile_features(pimgc_${name} PUBLIC cxx_std_20)

@@ -7,3 +7,12 @@ find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(libelf REQUIRED IMPORTED_TARGET libelf)
+
+# Debian's Gecode comes with no CMake package.
+if(NOT TARGET Gecode::all)
+  add_library(Gecode::all INTERFACE IMPORTED)
+  foreach(part minimodel int search kernel support)
+    find_library(GECODE_${part} gecode${part} REQUIRED)
+    target_link_libraries(Gecode::all INTERFACE ${GECODE_${part}})
+  endforeach()
+endif()

@@ -1,13 +1,15 @@
 # The installed tree may be moved: every part finds the others relative to itself.
 install(DIRECTORY gc configs examples benchmarks results docs DESTINATION share/pimgc)
-install(DIRECTORY workloads/mutators DESTINATION share/pimgc/workloads)
+install(DIRECTORY workloads/mutators workloads/recorder DESTINATION share/pimgc/workloads)
+install(FILES workloads/replay/step.hpp DESTINATION share/pimgc/workloads/replay)
 install(DIRECTORY scripts/python DESTINATION share/pimgc/scripts)
-install(PROGRAMS scripts/plot scripts/slurm DESTINATION share/pimgc/scripts)
+install(PROGRAMS scripts/plot scripts/record scripts/slurm DESTINATION share/pimgc/scripts)
 install(FILES scripts/packages.sh DESTINATION share/pimgc/scripts)
 install(FILES README.md DESTINATION share/pimgc)
 
 install(DIRECTORY models sim support toolchain workloads DESTINATION include/pimgc
-        FILES_MATCHING PATTERN *.hpp PATTERN default_home.cpp PATTERN mutators EXCLUDE)
+        FILES_MATCHING PATTERN *.hpp PATTERN default_home.cpp PATTERN mutators EXCLUDE
+        PATTERN libdpu EXCLUDE)
 install(FILES gc/abi.hpp DESTINATION include/pimgc/gc)
 
 include(CMakePackageConfigHelpers)
@@ -26,6 +28,6 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_PACKAGE_DEPENDS clang-19)
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS python3-matplotlib)
   set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-      "libboost-program-options-dev, nlohmann-json3-dev, libspdlog-dev, libelf-dev, zlib1g-dev")
+      "libboost-program-options-dev, nlohmann-json3-dev, libspdlog-dev, libelf-dev, zlib1g-dev, libgecode-dev")
   include(CPack)
 endif()

@@ -94,9 +94,14 @@ struct Launch {
   Table weak_handles;
   Table scratch;  ///< The first actor's; the others' follow.
   Table spill;    ///< The bottom of the work stack.
+  Table steps;    ///< Of a replay.
   SavedKernel saved;
   uint32_t resumes;  ///< Not 0 if the kernel is to go on from `saved`.
 };
+
+/// Why a kernel has stopped before its end. The last three are an instrumented kernel's.
+// NOLINTNEXTLINE(performance-enum-size): the host reads words.
+enum class Errand : uint32_t { None, Overlay, Steps, MinorBegins, MajorBegins, Collected };
 
 /// `gc_outcome`: read by the host.
 struct Outcome {
@@ -105,9 +110,45 @@ struct Outcome {
 
   uint32_t finished_mutators;
   uint32_t checksum;
-  uint32_t wants_overlay;
+  Errand errand;
   Failure failure;
   uint32_t wanted_bytes;
+  uint32_t started;  ///< The cycle counter at the two ends of this launch.
+  uint32_t stopped;
+};
+
+/// An instrumented kernel's section `gc_tallies` holds, for each cause of DMAs, its name and then
+/// one of these for each tasklet.
+struct Tally {
+  uint32_t reads;
+  uint32_t writes;
+  uint32_t bytes;
+};
+
+inline constexpr uint32_t kMaxNameLength = 24;
+
+/// `gc_marking`: the state of a concurrent collector. Its bitmaps have a bit for every 8 bytes of
+/// the old space, and set all the bits of an object.
+struct Marking {
+  uint32_t cycle;        ///< How many have begun.
+  uint32_t is_ready;     ///< For the next to begin.
+  uint32_t is_remote;    ///< Whether this one waits for the service's bitmap.
+  uint32_t in_use;       ///< The last cycle's bitmap. Its gaps from `sweep_start` on were free...
+  uint32_t sweep_start;  ///< ...when this cycle began, so all that lies in them is new.
+  uint32_t marks;        ///< This cycle's.
+  uint32_t free_bytes;
+  uint32_t swept_bytes;  ///< In all; it wraps.
+  Table log;             ///< A ring of the stack roots, and then of overwritten references.
+  uint32_t logged;
+  uint32_t log_taken;
+
+  // Written by the marking service.
+  uint32_t inbox;  ///< But for this: where it puts its bitmap.
+  uint32_t inbox_cycle;
+  uint32_t inbox_live_bytes;
+  uint32_t trigger_cycle;  ///< The cycle that is to begin now. Any other number is stale.
+  uint32_t lease_end;      ///< Until the counter reads this, the kernel waits for a trigger.
+  uint32_t is_unplanned;   ///< With no orchestrator, the kernel chooses when to call the service.
 };
 
 /// `gc_deliveries` has one for each actor: the message that it is copying.

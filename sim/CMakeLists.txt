@@ -1,5 +1,5 @@
 pimgc_library(sim pimgc::toolchain pimgc::workloads nlohmann_json::nlohmann_json spdlog::spdlog
-              Boost::program_options)
+              Boost::program_options Gecode::all ${CMAKE_DL_LIBS})
 target_sources(pimgc_sim INTERFACE
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/default_home.cpp>
   $<INSTALL_INTERFACE:include/pimgc/sim/default_home.cpp>)
@@ -13,3 +13,5 @@ add_executable(sim main.cpp)
 target_link_libraries(sim PRIVATE pimgc::sim)
 set_target_properties(sim PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 install(TARGETS sim DESTINATION bin)
+
+add_subdirectory(libdpu)

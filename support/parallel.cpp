@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <atomic>
 #include <exception>
+#include <latch>
 #include <map>
 #include <mutex>
 #include <thread>
@@ -37,6 +38,14 @@ void parallel_for(size_t count, size_t threads, const std::function<void(size_t)
   work();
   helpers.clear();
   if (!failures.empty()) std::rethrow_exception(failures.begin()->second);
+}
+
+void run_together(size_t count, const std::function<void(size_t)>& job) {
+  std::latch all_started(static_cast<ptrdiff_t>(count));
+  parallel_for(count, count, [&](size_t number) {
+    all_started.arrive_and_wait();
+    job(number);
+  });
 }
 
 }  // namespace pimgc

@@ -2,11 +2,11 @@ find_package(Catch2 REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp helpers/*.cpp)
 add_executable(pimgc_tests ${sources})
-target_link_libraries(pimgc_tests PRIVATE pimgc::sim)
+target_link_libraries(pimgc_tests PRIVATE pimgc::sim pimgc_libdpu)
 add_dependencies(pimgc_tests sim)
 target_compile_definitions(pimgc_tests PRIVATE
   PIMGC_SOURCE_DIR="${PROJECT_SOURCE_DIR}" PIMGC_SIM="$<TARGET_FILE:sim>"
-  PIMGC_HOST_COMPILER="${CMAKE_CXX_COMPILER}")
+  PIMGC_LIBDPU="$<TARGET_FILE:pimgc_libdpu>" PIMGC_HOST_COMPILER="${CMAKE_CXX_COMPILER}")
 # Tests spend their time in the libraries, so optimising them would only slow the build.
 target_compile_options(pimgc_tests PRIVATE -O0)
 
@@ -26,6 +26,7 @@ catch_discover_tests(pimgc_tests PROPERTIES
   TIMEOUT 900)
 
 add_test(NAME "scripts/plot draws a sweep" COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/scripts/plot $<TARGET_FILE:sim>)
+add_test(NAME "scripts/record finds a known live set" COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/scripts/record $<TARGET_FILE:sim>)
 if(NOT PIMGC_SANITIZE)
   add_test(NAME "an installed tree works after it is moved"
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/scripts/install ${PROJECT_BINARY_DIR})

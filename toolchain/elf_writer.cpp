@@ -44,8 +44,8 @@ class Writer {
       } else {
         // The SDK lets the host see only the WRAM symbols of this section, so all data is in it.
         std::string whole = segment.bytes;
-        whole.resize(segment.size);
-        add_loaded(".data.__sys_host", segment.space, segment.address, whole, segment.size);
+        whole.resize((segment.size + 3) / 4 * 4);  // It loads whole words.
+        add_loaded(elf::kHostSection, segment.space, segment.address, whole, whole.size());
       }
     }
     std::string marks;
@@ -54,7 +54,7 @@ class Writer {
     }
     add_section(elf::kMarksSection, {.sh_type = SHT_PROGBITS}, marks);
     add_section(".comment", {.sh_type = SHT_PROGBITS}, program.compiler + '\0');
-    add_symbols(program.symbols);
+    add_symbols(program);
     return finish();
   }
 
@@ -95,9 +95,21 @@ class Writer {
                          .p_align = 8});
   }
 
-  void add_symbols(const std::vector<dpu::Symbol>& symbols) {
+  /// Assembly with no stacks does not say.
+  static uint32_t tasklets_of(const dpu::Program& program) {
+    const std::optional<dpu::Stacks> stacks = program.stacks();
+    return stacks ? program.symbol(dpu::Stacks::kSymbol).size / stacks->bytes_each : 1;
+  }
+
+  void add_symbols(const dpu::Program& program) {
     std::vector<Elf32_Sym> table(1);
-    for (const dpu::Symbol& symbol : symbols) {
+    if (program.find_symbol(elf::kTaskletsSymbol) == nullptr) {
+      table.push_back({.st_name = strings_.add(elf::kTaskletsSymbol),
+                       .st_value = tasklets_of(program),
+                       .st_info = ELF32_ST_INFO(STB_GLOBAL, STT_NOTYPE),
+                       .st_shndx = SHN_ABS});
+    }
+    for (const dpu::Symbol& symbol : program.symbols) {
       const bool is_code = symbol.space == Space::Iram;
       const uint32_t unit = is_code ? elf::kBytesPerInstruction : 1;
       const auto section = section_of_.find(symbol.space);

@@ -1,4 +1,7 @@
-/* pimgc { "summary": "Allocates in MRAM and never collects: the baseline for overhead" } */
+/* pimgc {
+  "summary": "Allocates in MRAM and never collects: the baseline for overhead",
+  "collects": false
+} */
 #pragma once
 
 #include "gc/heap/collector.hpp"

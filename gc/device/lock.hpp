@@ -13,7 +13,8 @@ enum class Locks : uint8_t {
   WorkStack = 49,
   RememberedSet = 50,
   World = 51,
-  User = 52,  ///< This and the next three are free for a collector's or workload's own use.
+  User = 52,  ///< This and the next two are free for a collector's own use.
+  Workload = 55,
 };
 
 /// Holds a lock bit for its scope, or costs nothing where only one tasklet comes.

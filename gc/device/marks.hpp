@@ -7,11 +7,9 @@ namespace gc {
 
 /// A string literal as a template argument, such as "object_copy".
 struct Name {
-  static constexpr uint32_t kMaxLength = 24;
-
   template <uint32_t kSize>
   consteval Name(const char (&text)[kSize]) {  // NOLINT(google-explicit-constructor)
-    static_assert(kSize - 1 <= kMaxLength, "a name has at most 24 letters");
+    static_assert(kSize - 1 <= kMaxNameLength, "a name has at most 24 letters");
     for (uint32_t i = 0; i + 1 < kSize; ++i) {
       words[i / 4] |= uint32_t{static_cast<uint8_t>(text[i])} << i % 4 * 8;
     }
@@ -19,7 +17,7 @@ struct Name {
 
   constexpr bool operator==(const Name&) const = default;
 
-  uint32_t words[kMaxLength / 4] = {};
+  uint32_t words[kMaxNameLength / 4] = {};
 };
 
 // Inline assembly takes no strings, so a name travels as six numbers.
@@ -40,7 +38,8 @@ template <Name kEvent>
   asm volatile(".mark count, " GC_NAME_TEXT : : GC_NAME_OPERANDS(kEvent));
 }
 
-/// Says what this tasklet does from here on: "mutator", or nothing of its own ("parked").
+/// Says what this tasklet does from here on: "mutator", "concurrent", or nothing of its own
+/// ("parked").
 template <Name kPhase>
 [[gnu::always_inline]] inline void enter_phase() {
   asm volatile(".mark phase, " GC_NAME_TEXT : : GC_NAME_OPERANDS(kPhase) : "memory");
@@ -52,19 +51,8 @@ template <Name kMoment>
   asm volatile(".mark moment, " GC_NAME_TEXT : : GC_NAME_OPERANDS(kMoment) : "memory");
 }
 
-/// Spans one collection, "minor" or "major". The verifier checks the heap at both ends, and a
-/// major one must leave no garbage.
-template <Name kKind>
-class Collection {
- public:
-  static_assert(kKind == "minor" || kKind == "major");
-
-  [[gnu::always_inline]] Collection() {
-    asm volatile(".mark collection, " GC_NAME_TEXT : : GC_NAME_OPERANDS(kKind) : "memory");
-  }
-  [[gnu::always_inline]] ~Collection() { announce<"collected">(); }
-  Collection(const Collection&) = delete;
-  Collection& operator=(const Collection&) = delete;
-};
+/// What lies between these two is a replay's own work, and neither mutator's nor collector's.
+[[gnu::always_inline]] inline void begin_aside() { announce<"aside">(); }
+[[gnu::always_inline]] inline void end_aside() { announce<"back">(); }
 
 }  // namespace gc

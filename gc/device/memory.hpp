@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gc/device/marks.hpp"
+#include "gc/device/tasklets.hpp"
 
 namespace gc {
 
@@ -19,6 +20,11 @@ constexpr T min(T a, T b) {
   return b < a ? b : a;
 }
 
+template <class T>
+constexpr T max(T a, T b) {
+  return b < a ? a : b;
+}
+
 /// A WRAM buffer that a DMA can fill.
 template <uint32_t kWords>
 struct alignas(8) Block {
@@ -31,11 +37,17 @@ template <uint32_t kOffset = 0>
   asm volatile("sd %0, %1, 0" : : "r"(address), "i"(kOffset) : "memory");
 }
 
+template <uint32_t kOffset = 0>
+[[gnu::always_inline]] inline void copy_pair(uint32_t from, uint32_t to) {
+  asm volatile("ld d12, %0, %2\n sd %1, %2, d12"
+               :
+               : "r"(from), "r"(to), "i"(kOffset)
+               : "t6", "memory");
+}
+
 /// Copies a multiple of 8 bytes within WRAM, upwards, so also to a lower address that overlaps.
 [[gnu::always_inline]] inline void copy_pairs(uint32_t from, uint32_t to, uint32_t bytes) {
-  for (const uint32_t end = from + bytes; from != end; from += 8, to += 8) {
-    asm volatile("ld d12, %0, 0\n sd %1, 0, d12" : : "r"(from), "r"(to) : "t6", "memory");
-  }
+  for (const uint32_t end = from + bytes; from != end; from += 8, to += 8) copy_pair(from, to);
 }
 
 /// The end of this program's variables and stacks.
@@ -49,8 +61,22 @@ namespace dma {
 /// Addresses and sizes are multiples of 8, and one transfer moves at most this much.
 inline constexpr uint32_t kMaxBytes = 2048;
 
+struct Tallies {
+  Name cause;
+  Tally of_tasklet[build::tasklets];
+};
+
+template <Name kCause>
+[[gnu::section("gc_tallies")]] inline Tallies tallies = {kCause, {}};
+
 template <Name kCause, bool kWrites, uint32_t kLength>
 [[gnu::always_inline]] inline void transfer(uint32_t buffer, uint32_t mram) {
+  // A checkpoint's transfers would overwrite their own count.
+  if constexpr (build::instrumented && kCause != "overlay") {
+    Tally& tally = tallies<kCause>.of_tasklet[tasklet_id()];
+    ++(kWrites ? tally.writes : tally.reads);
+    tally.bytes += 8 * (kLength + (buffer >> 24) + 1);
+  }
   if constexpr (kWrites) {
     asm volatile(".mark dma, " GC_NAME_TEXT "sdma %0, %1, %2"
                  :

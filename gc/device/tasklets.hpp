@@ -1,7 +1,7 @@
 // Stopping, waking and waiting for tasklets.
 #pragma once
 
-#include "gc/device/memory.hpp"
+#include "gc/abi.hpp"
 
 namespace gc {
 
@@ -10,6 +10,21 @@ inline uint32_t tasklet_id() {
   uint32_t id = 0;  // NOLINT(misc-const-correctness): the assembly writes it.
   asm("move %0, id" : "=r"(id));
   return id;
+}
+
+/// The cycle counter, in steps of `build::clock_step`. It wraps, so compare differences.
+inline uint32_t read_clock() {
+  uint32_t steps = 0;  // NOLINT(misc-const-correctness): the assembly writes it.
+  asm volatile("time %0" : "=r"(steps));
+  return steps;
+}
+
+/// The same, and makes sure that it counts cycles.
+inline uint32_t start_clock() {
+  constexpr uint32_t kCountCycles = 2;
+  uint32_t steps = 0;  // NOLINT(misc-const-correctness): the assembly writes it.
+  asm volatile("time_cfg %0, %1" : "=r"(steps) : "r"(kCountCycles));
+  return steps;
 }
 
 /// Leaves the pipeline until another tasklet wakes this one.
@@ -44,6 +59,11 @@ inline void spin_until_equal(const volatile uint32_t& word, uint32_t value,
       :
       : "r"(&word), "r"(value), "r"(&interrupt)
       : "memory");
+}
+
+/// Does nothing for so many instructions, which count as spinning.
+inline void spin_for(uint32_t instructions) {
+  asm volatile(".mark spin\n add %0, %0, -1, nz, ." : "+r"(instructions));
 }
 
 /// Ends the run with a fault unless the condition holds.

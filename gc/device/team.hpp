@@ -2,7 +2,7 @@
 #pragma once
 
 #include "gc/device/lock.hpp"
-#include "gc/device/tasklets.hpp"
+#include "gc/device/memory.hpp"
 
 namespace gc {
 

@@ -2,6 +2,7 @@
 // with these static members; it derives from MramCollector and replaces the ones that differ.
 #pragma once
 
+#include "gc/heap/collection.hpp"
 #include "gc/heap/object.hpp"
 #include "gc/heap/roots.hpp"
 #include "gc/heap/space.hpp"
@@ -35,9 +36,21 @@ struct MramCollector {
   static bool after_store(uint32_t /*slot*/, Ref /*old_value*/, Ref /*value*/) { return false; }
   static void after_weak_store(uint32_t /*index*/, Ref /*value*/) {}
 
-  /// If true, `collect` may call Overlay::run, which runs `collect_in_overlay` in another program.
+  /// If true, `collect` may call `run_overlay`, which runs `collect_in_overlay`.
   static constexpr bool kHasOverlay = false;
   static void collect_in_overlay() {}
+
+  // For a collector that declares itself "concurrent".
+
+  /// Runs on each of its tasklets, numbered from 0, which follow the mutators'.
+  static void serve(uint32_t /*worker*/) {}
+  /// True to have `collect` called at the next safepoint.
+  static bool wants_pause() { return false; }
+  static void after_weak_load(Ref /*value*/) {}
+  /// Waits until its tasklets are in Team::serve, before the kernel stops for the host.
+  static void settle() {}
+  /// The same for the last mutator to end, but their work may be dropped.
+  static void finish() {}
 };
 
 }  // namespace gc

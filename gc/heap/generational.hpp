@@ -10,14 +10,13 @@
 #include "gc/heap/collector.hpp"
 #include "gc/heap/lisp2.hpp"
 #include "gc/heap/nursery.hpp"
-#include "gc/heap/overlay.hpp"
 
 namespace gc {
 
 /// `kEvacuate` runs on every worker. It promotes each young object that the roots reach, and leaves
 /// the old address in its forwarding word; or it leaves the promoting to `kFinish`, which may then
 /// overwrite the nursery. The old space always keeps room for a whole nursery, so neither can fail.
-template <Team::Job kEvacuate, void (*kFinish)() = nullptr>
+template <Team::Job kEvacuate, void (*kFinish)() = nullptr, void (*kMajor)() = lisp2::collect>
 class Generational : public MramCollector {
  public:
   static void start() {
@@ -38,13 +37,13 @@ class Generational : public MramCollector {
     if (heap().young.top != heap().young.start) collect_nursery();
     if (request.full || !has_room(request.bytes)) {
       const Collection<"major"> major;
-      kHasOverlay ? Overlay::run() : lisp2::collect();
+      kHasOverlay ? run_overlay() : kMajor();
     }
     open_nursery();
   }
 
   static constexpr bool kHasOverlay = option::major == "overlay";
-  static void collect_in_overlay() { lisp2::collect(); }
+  static void collect_in_overlay() { kMajor(); }
 
   /// A slot that already held a young object is remembered already.
   static bool after_store(uint32_t slot, Ref old_value, Ref value) {

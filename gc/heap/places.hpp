@@ -17,12 +17,21 @@ struct InWram {
   }
 };
 
+/// Fetches an object's slots 32 at a time.
+struct InMramByBlock {
+  Ref object;
+
+  [[gnu::always_inline]] static void scan(uint32_t address, uint32_t bits, auto&& visit) {
+    scan_block<"object_scan">(address, bits, visit);
+  }
+};
+
 struct InMram {
   Ref object;
 
   [[gnu::always_inline]] static void scan(uint32_t address, uint32_t bits, auto&& visit) {
     if constexpr (option::batched) {
-      scan_block<"object_scan">(address, bits, visit);
+      InMramByBlock::scan(address, bits, visit);
     } else {
       Block<2> buffer;
       for (; bits != 0; bits >>= 1, address += 4) {

@@ -24,10 +24,12 @@ namespace gc {
   }
 }
 
-/// A table may be larger than WRAM, so it is read block by block.
-[[gnu::always_inline]] inline void scan_table(Table table, auto&& visit) {
+/// A table may be larger than WRAM, so it is read block by block. This is the share of one of
+/// `kWorkers`.
+template <uint32_t kWorkers = 1>
+[[gnu::always_inline]] inline void scan_table(Table table, auto&& visit, uint32_t worker = 0) {
   constexpr uint32_t kBlock = SlotMap::kFields;
-  for (uint32_t done = 0; done < table.count; done += kBlock) {
+  for (uint32_t done = worker * kBlock; done < table.count; done += kWorkers * kBlock) {
     const uint32_t bits = ~0U >> (kBlock - min(table.count - done, kBlock));
     scan_block<"roots">(table.address + 4 * done, bits, visit);
   }
@@ -43,14 +45,24 @@ void scan_roots(auto&& visit) {
   }
 }
 
+/// One worker's share of them.
+[[gnu::always_inline]] inline void scan_share_of_roots(uint32_t worker, auto&& visit) {
+  if (worker == 0) {
+    for (uint32_t id = 0; id < build::mutators; ++id) scan_shadow_stack(id, visit);
+  }
+  scan_table<build::workers>(launch.handles, visit, worker);
+}
+
 /// Call this when tracing is over. `survivor` gives an object's new address, or null if it died.
 void update_weak_roots(auto&& survivor, Table table = launch.weak_handles) {
   if constexpr (!build::weak_handles) return;
+  if constexpr (build::replays) begin_aside();
   scan_table(table, [&](auto slot) {
     const Ref ref = slot.load();
     const Ref now = ref == 0 ? 0 : survivor(ref);
     if (now != ref) slot.store(now);
   });
+  if constexpr (build::replays) end_aside();
 }
 
 }  // namespace gc

@@ -27,6 +27,9 @@ template <bool kShared = false>
   return object;
 }
 
+/// The head that makes a walk of the heap step over [start, end).
+inline Head filler(uint32_t start, uint32_t end) { return {kFiller + (end - start - 8) / 4, 0}; }
+
 /// Makes the other of the room's first two parts the old space, empty.
 inline void flip_semispaces() {
   const uint32_t first = heap().room.start;

@@ -6,8 +6,8 @@
 namespace gc {
 
 inline constexpr bool kPrivateHeaps = build::heaps > 1;
-/// Whether several mutators allocate and store in one heap, and so need locks and safepoints.
-inline constexpr bool kSharedHeap = kManyMutators && !kPrivateHeaps;
+/// Whether several tasklets use one heap at once, and so need locks and safepoints.
+inline constexpr bool kSharedHeap = (kManyMutators && !kPrivateHeaps) || build::concurrent;
 
 [[gnu::used]] inline Launch launch asm("gc_launch");
 [[gnu::used]] inline Heap heaps[build::heaps] asm("gc_heaps");

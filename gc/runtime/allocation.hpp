@@ -44,13 +44,10 @@ template <class T>
   return object;
 }
 
-inline Ref new_array(Header kind, uint32_t words) {
-  // No DPU holds more, and the size in bytes must not wrap.
-  if (words > kMaxArrayWords / 4) out_of_memory(Outcome::Failure::HeapFull, ~0U);
-  const uint32_t bytes = object_bytes(words);
+inline Ref new_zeroed(Header header, uint32_t bytes) {
   const Ref object = reserve(bytes);
   count<"allocated">();
-  const Head head = {kind + words, 0};
+  const Head head = {header, 0};
   if (is_in_wram(object)) {
     wram<Head>(object) = head;
     for (uint32_t offset = bytes - 8; offset != 0; offset -= 8) clear_pair(object + offset);
@@ -59,6 +56,12 @@ inline Ref new_array(Header kind, uint32_t words) {
   dma::write<"allocation">(object, head);
   dma::clear<"allocation">(object + sizeof head, bytes - sizeof head);
   return object;
+}
+
+inline Ref new_array(Header kind, uint32_t words) {
+  // No DPU holds more, and the size in bytes must not wrap.
+  if (words > kMaxArrayWords / 4) out_of_memory(Outcome::Failure::HeapFull, ~0U);
+  return new_zeroed(kind + words, object_bytes(words));
 }
 
 }  // namespace gc::detail

@@ -58,7 +58,7 @@ class Channel {
     step<"copy">();
     Copy::copy(graph.get(), size, room);
     if (room.top != room.end) {
-      write_head<"allocation", Anywhere>(room.top, {kFiller + (free_bytes(room) - 8) / 4, 0});
+      write_head<"allocation", Anywhere>(room.top, filler(room.top, room.end));
     }
     announce<"delivered">();
     step<"run">();

@@ -23,6 +23,11 @@ Ref allocate() {
 inline Ref allocate_references(uint32_t count) { return detail::new_array(kRefArray, count); }
 inline Ref allocate_words(uint32_t count) { return detail::new_array(kDataArray, count); }
 
+/// For a class that only the host knows, and so is in no layout cache.
+inline Ref allocate_with_header(Header header, uint32_t bytes) {
+  return detail::new_zeroed(header, bytes);
+}
+
 /// Reads any field.
 [[gnu::always_inline]] inline uint32_t load(Ref object, uint32_t field) {
   const uint32_t address = field_address(object, field);
@@ -98,7 +103,13 @@ class WeakHandle {
     require(index < launch.weak_handles.count);
   }
 
-  Ref get() const { return detail::read_mram_word(slot()); }
+  Ref get() const {
+    const Ref ref = peek();
+    Collector::after_weak_load(ref);
+    return ref;
+  }
+  /// Only for an object that is known to be strongly reachable.
+  Ref peek() const { return detail::read_mram_word(slot()); }
   void set(Ref ref) const {
     detail::write_mram_word(slot(), ref);
     Collector::after_weak_store(index_, ref);

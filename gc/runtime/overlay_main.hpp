@@ -5,6 +5,7 @@
 
 int main() {  // NOLINT(misc-definitions-in-headers)
   const bool leads = gc::tasklet_id() == 0;
+  if (leads) gc::outcome.started = gc::start_clock();
   gc::Team::assemble(leads);
   if (leads) {
     gc::enter_phase<"major">();
@@ -13,6 +14,7 @@ int main() {  // NOLINT(misc-definitions-in-headers)
     gc::Collector::collect_in_overlay();
     gc::step<"restore">();
     gc::dma::write<"overlay">(saved_heap, gc::heap());
+    gc::outcome.stopped = gc::read_clock();
     gc::enter_phase<"parked">();
   }
   gc::Team::serve();

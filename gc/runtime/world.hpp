@@ -8,7 +8,7 @@ namespace gc {
 
 class World {
  public:
-  static bool is_stopping() { return kSharedHeap && stopping_ != 0; }
+  static bool is_stopping() { return kSharedHeap && (stopping_ != 0 || Collector::wants_pause()); }
 
   /// Returns after a collection that has served `request`.
   [[gnu::noinline]] static void stop(Request request) {
@@ -31,23 +31,56 @@ class World {
     }
   }
 
-  /// A mutator has finished. Others may have been waiting for it alone, and the last must empty
-  /// the nursery if another kernel follows.
-  static void leave(uint32_t checksum) {
-    constexpr bool kHandsOver = build::nursery && build::kernel + 1 < build::kernels;
+  /// Parks this mutator, which must hold no Ref, until another calls `wake_sleeper`. Collections go
+  /// ahead meanwhile, so at least one mutator must stay awake. `unless` is asked under a lock that
+  /// `wake_sleeper` takes too.
+  [[gnu::noinline]] static void sleep(bool (*unless)()) {
     bool must_lead = false;
+    {
+      const Lock<Locks::World> lock;
+      if (unless()) return;
+      sleeping_ |= 1U << tasklet_id();
+      must_lead = stopping_ != 0 && all_have_arrived();
+    }
+    if (must_lead) lead();
+    enter_phase<"parked">();
+    Team::serve();
+    enter_phase<"mutator">();
+  }
+
+  /// False if none sleeps.
+  static bool wake_sleeper() {
+    uint32_t sleepers = 0;
+    {
+      const Lock<Locks::World> lock;
+      sleepers = sleeping_;
+      sleeping_ &= sleepers - 1;
+    }
+    if (sleepers != 0) wake(__builtin_ctz(sleepers));
+    return sleepers != 0;
+  }
+
+  /// A mutator has finished. Others may have been waiting for it alone. If another kernel follows,
+  /// the last must leave a heap that needs no nursery and no bitmap.
+  static void leave(uint32_t checksum) {
+    constexpr bool kHandsOver =
+        (build::nursery || build::concurrent) && build::kernel + 1 < build::kernels;
+    bool must_lead = false;
+    bool is_last = false;
     {
       const Lock<Locks::World, kManyMutators> lock;
       outcome.checksum += checksum;
-      ++outcome.finished_mutators;
-      must_lead = (is_stopping() || kHandsOver) && all_have_arrived();
+      is_last = ++outcome.finished_mutators == build::mutators;
+      must_lead = (kHandsOver && is_last) || (kSharedHeap && stopping_ != 0 && all_have_arrived());
     }
+    if (kHandsOver && build::concurrent && is_last) pending_.full = true;
     if (must_lead) lead();
+    if (is_last) Collector::finish();
   }
 
  private:
   static bool all_have_arrived() {
-    return __builtin_popcount(waiting_) + outcome.finished_mutators == build::mutators;
+    return __builtin_popcount(waiting_ | sleeping_) + outcome.finished_mutators == build::mutators;
   }
 
   /// True for the last to arrive.
@@ -81,6 +114,7 @@ class World {
 
   static inline volatile uint32_t stopping_;
   static inline uint32_t waiting_;  ///< A bit for each mutator at the safepoint.
+  static inline uint32_t sleeping_;
   static inline Request pending_;
 };
 

@@ -34,7 +34,6 @@ void Dpu::load(Program program) {
   std::map<std::string, uint64_t> so_far = events();
   core_->load(std::move(program));
   events_of_earlier_programs_ = std::move(so_far);
-  if (machine().engine == Engine::Fast) fast_engine_ = std::make_unique<fast::Engine>(*core_);
   for (Tracer* tracer : tracers_) tracer->on_load(core_->program);
 }
 
@@ -56,9 +55,17 @@ Stop Dpu::launch() {
 
 Stop Dpu::run(Observer& observer) {
   const Cycles limit = machine().max_cycles;
+  const auto engine =
+      machine().engine == Engine::Fast ? std::make_unique<fast::Engine>(*core_) : nullptr;
   for (uint64_t check = 1;; ++check) {
-    advance(observer, std::min(now() + kCyclesBetweenChecks, limit));
-    if (repeats_for_ever(*core_, [&] { step(observer); }, search_length(check))) {
+    const Cycles deadline = std::min(now() + kCyclesBetweenChecks, limit);
+    while (!core_->queue.empty() && now() < deadline) {
+      const Cycles alarm = observer.alarm().value_or(deadline);
+      alarm <= now() ? observer.on_alarm()
+                     : advance(engine.get(), observer, std::min(alarm, deadline));
+    }
+    if (!observer.alarm() &&
+        repeats_for_ever(*core_, [&] { step(observer); }, search_length(check))) {
       return {Stop::Reason::Deadlock, "no tasklet can make progress" + describe_tasklets()};
     }
     if (core_->queue.empty()) return {};
@@ -70,7 +77,7 @@ Stop Dpu::run(Observer& observer) {
   }
 }
 
-void Dpu::advance(Observer& observer, Cycles deadline) {
+void Dpu::advance(fast::Engine* engine, Observer& observer, Cycles deadline) {
   while (!core_->queue.empty() && now() < deadline) {
     Cycles untraced_until = deadline;
     for (const Tracer* tracer : tracers_) {
@@ -81,8 +88,8 @@ void Dpu::advance(Observer& observer, Cycles deadline) {
     }
     if (untraced_until <= now()) {
       step(observer);
-    } else if (fast_engine_) {
-      fast_engine_->run(observer, untraced_until);
+    } else if (engine != nullptr) {
+      engine->run(observer, untraced_until);
     } else {
       run_reference(*core_, observer, untraced_until);
     }
@@ -99,6 +106,12 @@ void Dpu::step(Observer& observer) {
 void Dpu::wait_for_host(Cycles cycles) {
   core_->now += cycles;
   core_->counters.slots.host += cycles;
+  core_->dma_wait_until += cycles;
+  for (uint32_t i = 0; i < core_->queue.size(); ++i) core_->queue[i].ready_at += cycles;
+}
+
+Cycles Dpu::occupy_dma_engine(Direction direction, uint32_t mram_address, uint32_t bytes) {
+  return core_->dma.request(now(), direction, mram_address, bytes);
 }
 
 const Machine& Dpu::machine() const { return core_->machine; }

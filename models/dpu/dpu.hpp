@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "models/dpu/counters.hpp"
+#include "models/dpu/dma_engine.hpp"
 #include "models/dpu/machine.hpp"
 #include "models/dpu/memory.hpp"
 #include "models/dpu/observer.hpp"
@@ -45,8 +46,11 @@ class Dpu {
   Stop launch(Observer& observer);
   Stop launch();
 
-  /// Lets time pass while the DPU is stopped.
+  /// Lets time pass while the DPU is stopped, or during an alarm, while its tasklets stand still.
   void wait_for_host(Cycles cycles);
+  /// Queues a transfer of up to 2,048 bytes that no tasklet asked for, and gives its end. It moves
+  /// no data.
+  Cycles occupy_dma_engine(Direction direction, uint32_t mram_address, uint32_t bytes);
 
   const Machine& machine() const;
   const Program& program() const;
@@ -67,11 +71,10 @@ class Dpu {
 
  private:
   Stop run(Observer& observer);
-  void advance(Observer& observer, Cycles deadline);
+  void advance(fast::Engine* engine, Observer& observer, Cycles deadline);
   void step(Observer& observer);
 
   std::unique_ptr<Core> core_;
-  std::unique_ptr<fast::Engine> fast_engine_;  ///< Null if the machine asks for the reference.
   std::vector<Tracer*> tracers_;
   std::map<std::string, uint64_t> events_of_earlier_programs_;
 };

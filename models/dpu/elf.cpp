@@ -102,14 +102,22 @@ class Reader {
     const std::string_view contents = bytes(header.sh_offset, header.sh_size, "a section");
     const char* name = elf_strptr(elf_.get(), file.e_shstrndx, header.sh_name);
     if (name == nullptr) fail(file.e_shoff, "a section's name lies outside the string table");
-    if (header.sh_type == SHT_SYMTAB) read_symbols(section, header);
+    if (header.sh_type == SHT_SYMTAB) read_symbols(section, header, file);
     if (name == kMarksSection) read_marks(contents, header.sh_offset);
     if (name == std::string_view(".comment")) {
       program_.compiler = contents.substr(0, contents.find('\0'));
     }
   }
 
-  void read_symbols(Elf_Scn* section, const GElf_Shdr& header) {
+  bool is_hidden(const GElf_Sym& symbol, const GElf_Ehdr& file) const {
+    GElf_Shdr section;
+    if (gelf_getshdr(elf_getscn(elf_.get(), symbol.st_shndx), &section) == nullptr) return false;
+    const char* text = elf_strptr(elf_.get(), file.e_shstrndx, section.sh_name);
+    const std::string_view name = text == nullptr ? "" : text;
+    return name.starts_with(".data") && name != kHostSection;
+  }
+
+  void read_symbols(Elf_Scn* section, const GElf_Shdr& header, const GElf_Ehdr& file) {
     Elf_Data* data = elf_getdata(section, nullptr);
     for (size_t i = 1; i < header.sh_size / sizeof(Elf32_Sym); ++i) {
       const uint64_t entry = header.sh_offset + i * sizeof(Elf32_Sym);
@@ -121,9 +129,9 @@ class Reader {
       if (symbol.st_shndx == SHN_UNDEF) continue;
       const Space space = space_of(symbol.st_value);
       const uint32_t unit = space == Space::Iram ? kBytesPerInstruction : 1;
-      program_.symbols.push_back({name, space,
-                                  static_cast<uint32_t>(symbol.st_value - base_of(space)) / unit,
-                                  static_cast<uint32_t>(symbol.st_size) / unit});
+      program_.symbols.push_back(
+          {name, space, static_cast<uint32_t>(symbol.st_value - base_of(space)) / unit,
+           static_cast<uint32_t>(symbol.st_size) / unit, is_hidden(symbol, file)});
     }
   }
 

@@ -13,6 +13,10 @@ inline constexpr uint16_t kMachine = 0xf5;
 inline constexpr uint32_t kFlags = 0x0280'0000;
 inline constexpr uint32_t kBytesPerInstruction = 8;
 
+inline constexpr std::string_view kHostSection = ".data.__sys_host";
+/// Its value is the program's number of tasklets. The SDK refuses a program without it.
+inline constexpr std::string_view kTaskletsSymbol = "NR_TASKLETS";
+
 /// Ours: one line of "pc kind name" for each mark.
 inline constexpr std::string_view kMarksSection = ".pimgc.marks";
 

@@ -39,6 +39,13 @@ struct DmaTiming {
 
 struct HostTiming {
   double load_microseconds = 5500;
+  double launch_microseconds = 175;
+  double switch_microseconds = 67;
+  double transfer_microseconds = 100;
+  double to_dpu_gb_per_second = 0.445;
+  double from_dpu_gb_per_second = 0.12;
+  double to_rank_gb_per_second = 3.6;
+  double from_rank_gb_per_second = 1.9;
 };
 
 struct Machine {

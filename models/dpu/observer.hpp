@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "models/dpu/program.hpp"
 
@@ -19,6 +20,11 @@ class Observer {
   virtual void on_mark(uint32_t /*tasklet*/, const Mark& /*mark*/) {}
   /// Called every few million cycles.
   virtual void on_progress() {}
+
+  /// `on_alarm` is called before the first instruction from this cycle on, and may change the
+  /// DPU's memories. While an alarm is set, a DPU that only waits is not in deadlock.
+  virtual std::optional<Cycles> alarm() const { return std::nullopt; }
+  virtual void on_alarm() {}
 };
 
 }  // namespace pimgc::dpu

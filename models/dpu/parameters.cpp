@@ -15,6 +15,7 @@ Choice choice(Enum& value, std::vector<std::string> names) {
 }
 
 Count cycles(uint64_t& value, uint64_t min = 0) { return {&value, min, 1'000'000}; }
+Real rate(double& value) { return {&value, 0.001, 1e4}; }
 
 }  // namespace
 
@@ -27,6 +28,7 @@ std::vector<Parameter> parameters_of(Machine& machine) {
   using enum Basis;
   PipelineTiming& pipeline = machine.pipeline;
   DmaTiming& dma = machine.dma;
+  HostTiming& host = machine.host;
   return {
       {"engine", choice(machine.engine, {"fast", "reference"}), Simulator,
        "How the DPU is simulated; the results are the same"},
@@ -71,8 +73,22 @@ std::vector<Parameter> parameters_of(Machine& machine) {
        "serial: fixed cost of a read"},
       {"dma.serial_write_cycles", cycles(dma.serial_write_cycles), Published,
        "serial: fixed cost of a write"},
-      {"host.load_microseconds", Real{&machine.host.load_microseconds, 0, 1e6}, Assumed,
+      {"host.load_microseconds", Real{&host.load_microseconds, 0, 1e6}, Assumed,
        "To load and launch another program: half of one paper's figure for two"},
+      {"host.launch_microseconds", Real{&host.launch_microseconds, 0, 1e6}, Assumed,
+       "A launch as the host times it: the middle of the published 110 to 240"},
+      {"host.switch_microseconds", Real{&host.switch_microseconds, 0, 1e6}, Published,
+       "To pass MRAM between a running DPU and the host"},
+      {"host.transfer_microseconds", Real{&host.transfer_microseconds, 0, 1e6}, Published,
+       "The least that a transfer takes"},
+      {"host.to_dpu_gb_per_second", rate(host.to_dpu_gb_per_second), Assumed,
+       "Into one DPU: the middle of the published 0.33 to 0.56"},
+      {"host.from_dpu_gb_per_second", rate(host.from_dpu_gb_per_second), Published,
+       "Out of one DPU"},
+      {"host.to_rank_gb_per_second", rate(host.to_rank_gb_per_second), Published,
+       "Into a rank of 64"},
+      {"host.from_rank_gb_per_second", rate(host.from_rank_gb_per_second), Published,
+       "Out of a rank"},
   };
 }
 

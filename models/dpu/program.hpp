@@ -26,6 +26,8 @@ struct Symbol {
   Space space = Space::Wram;
   uint32_t address = 0;  ///< In IRAM, this and the size count instructions.
   uint32_t size = 0;
+  /// The SDK hides WRAM variables from the host, but for those marked `__host`.
+  bool is_hidden = false;
 
   std::string readable_name() const;
 };

@@ -16,9 +16,12 @@ namespace {
 Command choose_command(std::vector<std::string>& words) {
   if (words.empty() || words[0].starts_with('-')) return simulate_command();
   const std::map<std::string, Command (*)()> commands = {
-      {"run", run_command},       {"cc", cc_command},           {"disasm", disasm_command},
-      {"kernel", kernel_command}, {"list", list_command},       {"sweep", sweep_command},
-      {"check", check_command},   {"minimum", minimum_command}, {"compare", compare_command}};
+      {"run", run_command},           {"cc", cc_command},
+      {"disasm", disasm_command},     {"kernel", kernel_command},
+      {"list", list_command},         {"inspect", inspect_command},
+      {"validate", validate_command}, {"calibrate", calibrate_command},
+      {"sweep", sweep_command},       {"check", check_command},
+      {"minimum", minimum_command},   {"compare", compare_command}};
   const auto found = commands.find(words[0]);
   if (found == commands.end()) {
     std::vector<std::string> names;

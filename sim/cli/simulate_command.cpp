@@ -5,7 +5,7 @@
 #include "sim/cli/run_flags.hpp"
 #include "sim/cli/terminal.hpp"
 #include "sim/run/result.hpp"
-#include "sim/run/simulate.hpp"
+#include "sim/simulate.hpp"
 
 namespace pimgc::cli {
 namespace {
@@ -18,6 +18,9 @@ constexpr const char* kUsage = R"(Simulates garbage collection on an UPMEM DPU, 
   sim compare RESULT...         Show results side by side
   sim check BASELINE            Fail if DMA counts or cycles have moved
   sim minimum                   Find the least heap in which a config runs
+  sim inspect FILE              Say what a heap dump or trace holds
+  sim validate                  Compare the model with hardware
+  sim calibrate MEASUREMENTS    Fit a machine preset to measurements
   sim run PROGRAM               Run any DPU ELF or assembly file
   sim cc SOURCE -o ELF          Compile freestanding C or C++ for the DPU
   sim kernel -o ELF             Save the kernel that a config would run

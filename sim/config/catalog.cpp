@@ -1,5 +1,8 @@
 #include "sim/config/catalog.hpp"
 
+#include <dlfcn.h>
+#include <link.h>
+
 #include <algorithm>
 #include <cstdlib>
 
@@ -8,10 +11,23 @@
 namespace pimgc {
 namespace fs = std::filesystem;
 
+namespace {
+
+/// The program, or the library, that this code is in.
+fs::path own_file() {
+  Dl_info symbol;
+  link_map* object = nullptr;
+  dladdr1(reinterpret_cast<void*>(own_file), &symbol, reinterpret_cast<void**>(&object),
+          RTLD_DL_LINKMAP);
+  return fs::canonical(object == nullptr || *object->l_name == '\0' ? "/proc/self/exe"
+                                                                    : object->l_name);
+}
+
+}  // namespace
+
 fs::path home() {
   const char* chosen = std::getenv("PIMGC_HOME");
-  static const fs::path installed =
-      fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "share/pimgc";
+  static const fs::path installed = own_file().parent_path().parent_path() / "share/pimgc";
   const fs::path usual = fs::exists(installed) ? installed : default_home();
   fs::path folder = chosen == nullptr ? usual : fs::absolute(chosen);
   if (!fs::exists(folder / "gc/abi.hpp")) {

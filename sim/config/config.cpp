@@ -36,6 +36,23 @@ class Resolver {
     for (const Option& option : options) read(option);
   }
 
+  /// Takes the keys `overrides.N.KEY` out, and gives them as KEY for each N.
+  std::map<uint32_t, Settings> take_overrides(uint32_t dpus) {
+    std::map<uint32_t, Settings> overrides;
+    for (const auto& [key, setting] : settings_.all()) {
+      if (!key.starts_with("overrides.")) continue;
+      const std::vector<std::string> parts = split(key, '.');
+      const int64_t dpu = parse_integer(parts[1]).value_or(-1);
+      if (dpu < 0 || dpu >= dpus || parts.size() != 4 || parts[2] != "workload") {
+        fail(key, fmt::format("expected overrides.N.workload.KEY, with N from 0 to {}", dpus - 1));
+      }
+      used_.insert(key);
+      overrides[dpu].add_json({{"workload." + parts[3], setting.value}}, setting.origin,
+                              setting.folder);
+    }
+    return overrides;
+  }
+
   Plugin read_plugin_of(const std::string& part) {
     Json& section = config_.resolved[part];
     const bool has_source = section.contains("source");
@@ -117,6 +134,43 @@ class Resolver {
   Options known_;
 };
 
+void check_combination(const Config& config, const Resolver& resolver) {
+  for (const auto& [key, count] :
+       {std::pair{"workload.mutators", config.mutators}, {"tasklets", config.tasklets()}}) {
+    if (count <= config.machine.tasklets) continue;
+    resolver.fail(
+        key,
+        fmt::format("{} is more than the machine's {} tasklets{}", count, config.machine.tasklets,
+                    config.collector.concurrent ? ", which mutators and markers share" : ""));
+  }
+  if (config.instrumented && (config.collector.concurrent || config.heaps > 1)) {
+    resolver.fail("instrumented", "only a kernel whose collections stop every tasklet can be");
+  }
+  if (config.is_on_hardware() && (config.collector.remote || config.dpus > 1)) {
+    resolver.fail("backend", "upmem runs one DPU, and no marking service");
+  }
+  if (!config.collector.remote) return;
+  const Json& marker = config.value("marker");
+  if (marker.value("cache", marker["region"]) < marker["region"]) {
+    resolver.fail("marker.cache", "it is smaller than marker.region, so it could hold nothing");
+  }
+}
+
+void add_overrides(Config& config, const Settings& settings,
+                   const std::map<uint32_t, Settings>& overrides) {
+  for (const auto& [dpu, own] : overrides) {
+    Settings merged = settings;
+    for (const auto& [key, setting] : settings.all()) {
+      if (key.starts_with("overrides.")) merged.erase(key);
+    }
+    for (const auto& [key, setting] : own.all())
+      merged.add_json({{key, setting.value}}, setting.origin, setting.folder);
+    const auto resolved = std::make_shared<const Config>(resolve(merged));
+    config.resolved["overrides"][std::to_string(dpu)]["workload"] = resolved->value("workload");
+    config.overrides[dpu] = resolved;
+  }
+}
+
 }  // namespace
 
 const Json& Config::value(const std::string& key) const {
@@ -148,6 +202,10 @@ Config resolve(const Settings& settings) {
   resolver.read_all(run_options());
   config.collector = resolver.read_plugin_of("collector");
   config.workload = resolver.read_plugin_of("workload");
+  if (config.is_on_hardware()) resolver.read_all(upmem_options());
+  if (config.collector.remote) resolver.read_all(service_options());
+  config.dpus = config.value("dpus");
+  const std::map<uint32_t, Settings> overrides = resolver.take_overrides(config.dpus);
   resolver.account_for_the_rest(config.collector.name + " or " + config.workload.name);
 
   if (config.collector.parallel) config.workers = config.value("tasklets");
@@ -161,13 +219,12 @@ Config resolve(const Settings& settings) {
   config.resolved["stack"] = config.stack_bytes;
   config.seed = config.value("seed");
   config.verify = config.value("verify");
-
-  for (const auto& [key, count] :
-       {std::pair{"tasklets", config.workers}, {"workload.mutators", config.mutators}}) {
-    if (count <= config.machine.tasklets) continue;
-    resolver.fail(key, fmt::format("{} is more than the machine's {} tasklets", count,
-                                   config.machine.tasklets));
+  config.instrumented = config.value("instrumented");
+  if (config.collector.concurrent && config.mutators < config.machine.tasklets) {
+    config.workers = std::min<uint32_t>(config.workers, config.machine.tasklets - config.mutators);
   }
+  check_combination(config, resolver);
+  add_overrides(config, settings, overrides);
   return config;
 }
 

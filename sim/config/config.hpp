@@ -1,6 +1,9 @@
 // One run, fully decided and checked.
 #pragma once
 
+#include <algorithm>
+#include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -29,9 +32,17 @@ struct Config : MachineConfig {
   std::optional<uint32_t> old_bytes;
   uint32_t stack_bytes = 0;
   uint32_t seed = 0;
+  uint32_t dpus = 1;
+  /// The whole configs of the DPUs whose workloads differ, by number.
+  std::map<uint32_t, std::shared_ptr<const Config>> overrides;
   bool verify = true;
+  bool instrumented = false;
   bool source_lines = false;  ///< Whether kernels carry them, for a profile. No key sets it.
 
+  uint32_t tasklets() const {
+    return collector.concurrent ? mutators + workers : std::max(mutators, workers);
+  }
+  bool is_on_hardware() const { return value("backend") == "upmem"; }
   const Json& value(const std::string& key) const;
   /// The workload's dump or trace, if it has one.
   std::optional<std::string> input_file() const;

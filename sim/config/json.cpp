@@ -42,6 +42,12 @@ std::string json_line(const Json& json) {
   return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
+std::string value_text(const Json& value) {
+  if (value.is_number_unsigned()) return with_commas(value.get<uint64_t>());
+  if (value.is_number_float()) return fmt::format("{:.4g}", value.get<double>());
+  return value.is_null() ? "-" : value.is_string() ? value.get<std::string>() : value.dump();
+}
+
 void check_keys(const Json& object, const std::vector<std::string>& known) {
   for (const auto& [key, value] : object.items()) {
     if (std::ranges::count(known, key) > 0) continue;

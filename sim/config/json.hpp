@@ -21,6 +21,9 @@ std::string json_text(const Json& json);
 /// One line, and its newline.
 std::string json_line(const Json& json);
 
+/// One value for a table: a count with commas, a fraction in four digits, null as a dash.
+std::string value_text(const Json& value);
+
 /// Throws InputError, suggesting the nearest, if the object has a key that is not known.
 void check_keys(const Json& object, const std::vector<std::string>& known);
 

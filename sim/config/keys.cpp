@@ -11,6 +11,8 @@ namespace {
 
 using enum Option::Type;
 
+constexpr double kMaxDpus = 2560;
+
 Option option_for(const dpu::Parameter& parameter) {
   Option option{.key = fmt::format("machine.{}", parameter.key),
                 .doc = fmt::format("{} ({})", parameter.doc, dpu::basis_name(parameter.basis))};
@@ -41,7 +43,10 @@ Options run_options() {
     return Option{.key = key, .type = Choice, .fallback = fallback, .doc = doc, .choices = choices};
   };
   return {
-      choice("backend", "model", "What runs the kernel", {"model"}),
+      choice("backend", "model", "What runs the kernel: the model, or a real DPU",
+             {"model", "upmem"}),
+      {"dpus", Count, 1, "How many run side by side; DPU n adds n to the seed", 1, kMaxDpus},
+      {"instrumented", Flag, false, "Count DMAs in the kernel, and stop around each collection"},
       {"tasklets", Count, 11, "How many may collect; a serial collector uses one", 1,
        dpu::kMaxTasklets},
       choice("collector.name", "giy", "One of the shipped collectors", names_of("collector")),
@@ -70,6 +75,70 @@ Options run_options() {
   };
 }
 
+Options upmem_options() {
+  return {{"upmem.library", Text, "libdpu.so", "The SDK's host library, by name or path"},
+          {"upmem.profile", Text, "backend=hw",
+           "What dpu_alloc is given; this one rules out the SDK's simulator"}};
+}
+
+Options service_options() {
+  const auto nth_cycle = [](const char* key, const char* doc) {
+    return Option{key, Count, 0, doc};
+  };
+  const auto time = [](const char* key, double fallback, const char* doc) {
+    return Option{key, Real, fallback, doc, 0, 1e6};
+  };
+  return {
+      {.key = "link.name",
+       .type = Choice,
+       .fallback = "upmem",
+       .doc = "The real host bus, or hypothetical shared memory or RDMA",
+       .choices = {"upmem", "shm", "rdma"}},
+      {"link.latency_microseconds",
+       Real,
+       {},
+       "Of each transfer. Left out: 0.1, 3, or the host bus's",
+       0,
+       1e6},
+      {"link.gb_per_second",
+       Real,
+       {},
+       "Shared by all DPUs. Left out: 50, 25, or that of their ranks",
+       0.001,
+       1e4},
+      {"marker.threads", Count, 4, "In the pool that all DPUs share", 1, 1024},
+      {"marker.speed", Real, 1, "As a multiple of the marker in the DGC paper", 0.001, 1000},
+      {"marker.region", Size, 64 << 10, "What the marker fetches at a time", 2048, 1 << 30},
+      {"marker.cache",
+       Size,
+       {},
+       "Of regions, for each cycle. Left out: half of heap.old",
+       8,
+       1 << 30},
+      {"marker.eviction", Real, 2, "A region evicts another only if this many times as hot", 1,
+       1e6},
+      {"marker.root_prefetch", Flag, true, "Fetch the regions that hold roots first"},
+      {"marker.overlap", Flag, true, "Mark while a region is being copied"},
+      {.key = "orchestrator.policy",
+       .type = Choice,
+       .fallback = "latest",
+       .doc = "Start as late as is safe, as early as possible, or when each DPU asks",
+       .choices = {"latest", "earliest", "none"}},
+      {"orchestrator.period_ms", Real, 10, "Between two plans", 1, 1e4},
+      {"orchestrator.headroom", Count, 10, "Percentage of the heap that a plan leaves free", 0, 90},
+      {"orchestrator.warm_up", Count, 1, "Cycles that each DPU marks itself first"},
+      {"orchestrator.search_nodes", Count, 500, "The solver's limit for each plan", 1, 1e7},
+      nth_cycle("faults.marker_crash",
+                "The marker dies in this remote cycle of each DPU; 0 for none"),
+      nth_cycle("faults.lost_bitmap", "This remote cycle's bitmap is lost"),
+      nth_cycle("faults.repeated_bitmap", "This one's arrives again during the next"),
+      time("faults.link_down_at_ms", 0, "When the link fails"),
+      time("faults.link_down_for_ms", 0, "For how long"),
+      time("faults.orchestrator_down_at_ms", 0, "When the orchestrator stops"),
+      time("faults.orchestrator_down_for_ms", 0, "After how long it comes back, with its old plan"),
+  };
+}
+
 Options machine_options() {
   Options options = {
       {"machine.preset", Text, "upmem-v1a",
@@ -89,10 +158,21 @@ Options all_options() {
     }
   };
   add(run_options());
+  add(upmem_options());
+  add(service_options());
   for (const char* part : {"collector", "workload"}) {
     for (const Plugin& plugin : all_plugins(part)) add(plugin.options);
   }
   return options;
+}
+
+Json preset_of(dpu::Machine machine) {
+  Json preset;
+  for (const dpu::Parameter& parameter : dpu::parameters_of(machine)) {
+    if (parameter.basis != dpu::Basis::Simulator)
+      at_key(preset, parameter.key) = option_for(parameter).fallback;
+  }
+  return preset;
 }
 
 void assign(const dpu::Parameter& parameter, const Json& value) {

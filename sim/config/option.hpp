@@ -25,6 +25,8 @@ struct Option {
   /// absolute. Throws InputError with the origin, the key and what would be allowed.
   Json read(const Setting& setting) const;
 
+  bool is_whole_number() const { return type == Type::Count || type == Type::Size; }
+
   /// Such as "a whole number from 1 to 24".
   std::string allowed() const;
   std::string default_text() const;

@@ -27,7 +27,7 @@ Option read_option(const std::string& part, const std::string& name, const Json&
   if (!is_identifier(name) || name == "name" || name == "source" || name == "mutators") {
     throw InputError("'{}' cannot name an option: use a new name in lower case", name);
   }
-  check_keys(declared, {"default", "doc", "min", "max", "choices", "power_of_two", "path"});
+  check_keys(declared, {"default", "doc", "min", "max", "choices", "power_of_two", "path", "size"});
   Option option{.key = part + '.' + name, .doc = declared.value("doc", "")};
   if (declared.value("path", false)) {
     option.type = Type::Path;
@@ -36,6 +36,7 @@ Option read_option(const std::string& part, const std::string& name, const Json&
   const Json& fallback = declared.at("default");
   if (fallback.is_boolean()) option.type = Type::Flag;
   if (fallback.is_string()) option.type = Type::Choice;
+  if (declared.value("size", false)) option.type = Type::Size;
   option.min = std::max(declared.value("min", option.min), option.min);
   option.max = std::min(declared.value("max", option.max), option.max);
   option.choices = declared.value("choices", option.choices);
@@ -83,6 +84,11 @@ class PluginReader {
     if (plugin_.private_heaps && (plugin_.nursery || plugin_.parallel)) {
       refuse("a collector of private heaps is serial and has no nursery");
     }
+    const bool has_file = std::ranges::count(plugin_.options, "workload.file", &Option::key) > 0;
+    if (has_file != (plugin_.input == "dump" || plugin_.replays()) ||
+        (!has_file && !plugin_.input.empty())) {
+      refuse("an option named file goes with an input of dump, rebuild or trace");
+    }
     for (const std::string& name : {plugin_.handles, plugin_.weak_handles}) {
       if (name.empty()) continue;
       if (plugin_.actors) refuse("actors share no objects, so they have no handles");
@@ -109,7 +115,8 @@ class PluginReader {
 
   void add(const Json& described) {
     check_keys(described, {"summary", "options", "parallel", "nursery", "heap_parts",
-                           "private_heaps", "actors", "kernels", "handles", "weak_handles"});
+                           "private_heaps", "actors", "kernels", "handles", "weak_handles", "input",
+                           "table_share", "collects", "concurrent", "remote"});
     if (plugin_.summary.empty()) plugin_.summary = described.value("summary", "");
     plugin_.parallel |= described.value("parallel", false);
     plugin_.nursery |= described.value("nursery", false);
@@ -119,6 +126,11 @@ class PluginReader {
     plugin_.kernels = std::clamp(described.value("kernels", 1U), plugin_.kernels, 16U);
     plugin_.handles = described.value("handles", plugin_.handles);
     plugin_.weak_handles = described.value("weak_handles", plugin_.weak_handles);
+    plugin_.input = described.value("input", plugin_.input);
+    plugin_.table_share = std::clamp(described.value("table_share", 0.0), plugin_.table_share, 0.5);
+    plugin_.collects &= described.value("collects", true);
+    plugin_.concurrent |= described.value("concurrent", false);
+    plugin_.remote |= described.value("remote", false);
     const Json options = described.value("options", Json::object());
     for (const auto& [name, declared] : options.items()) {
       Option option = read_option(part_, name, declared);
@@ -136,6 +148,14 @@ class PluginReader {
 };
 
 }  // namespace
+
+uint64_t Plugin::heap_to_hold(uint64_t bytes) const {
+  // Tables are rounded up to whole blocks.
+  constexpr double kSlack = 8192;
+  const double tables =
+      table_share == 0 ? 0 : kSlack + static_cast<double>(bytes) * table_share / (1 - table_share);
+  return (bytes * heap_parts + static_cast<uint64_t>(tables) + 7) / 8 * 8;
+}
 
 Plugin read_plugin(const fs::path& file, const std::string& part, const fs::path& home) {
   return PluginReader(part, home).read(file);

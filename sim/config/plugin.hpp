@@ -15,15 +15,25 @@ struct Plugin {
   std::string summary;
   Options options;
 
-  bool parallel = false;       ///< A collector that uses every tasklet.
-  bool nursery = false;        ///< A collector that allocates in WRAM.
-  uint32_t heap_parts = 1;     ///< Only one of this many parts of `heap.old` holds objects.
+  bool parallel = false;    ///< A collector that uses every tasklet.
+  bool nursery = false;     ///< A collector that allocates in WRAM.
+  uint32_t heap_parts = 1;  ///< Only one of this many parts of `heap.old` holds objects.
+  double table_share = 0;   ///< A collector's side tables, as a share of `heap.old`.
+  bool collects = true;
+  bool concurrent = false;  ///< A collector with tasklets of its own that run beside the mutators.
+  bool remote = false;      ///< A collector that the host's marking service works for.
   bool private_heaps = false;  ///< A collector that gives each actor a heap of its own.
   bool actors = false;         ///< A workload whose mutators share no object, and send copies.
   uint32_t kernels = 1;  ///< A workload that is compiled this often, and run in turn on one heap.
   /// The workload options that give how many handles each mutator has; empty for none.
   std::string handles;
   std::string weak_handles;
+  /// What becomes of a workload's `file`: "dump", "rebuild" or "trace". Empty if it has none.
+  std::string input;
+
+  bool replays() const { return input == "rebuild" || input == "trace"; }
+  /// The `heap.old` in which this collector can hold so many bytes of objects.
+  uint64_t heap_to_hold(uint64_t bytes) const;
 };
 
 /// `part` is "collector" or "workload", and includes are also looked for below `home`.

@@ -21,6 +21,19 @@ gc::Header ClassTable::add(ClassLayout layout) {
   return header;
 }
 
+gc::Header ClassTable::header_for(const heaps::HeapObject& object) {
+  if (object.is_array) {
+    return object.slots > 0 ? gc::kRefArray + object.slots
+                            : gc::kDataArray + static_cast<uint32_t>(object.data_words);
+  }
+  gc::Header& header = by_shape_[{object.bytes(), object.slots}];
+  if (header != 0) return header;
+  ClassLayout layout{static_cast<uint32_t>(object.bytes()), std::vector(object.slots / 32, ~0U)};
+  if (object.slots % 32 != 0 || object.slots == 0)
+    layout.slot_bits.push_back((1U << object.slots % 32) - 1);
+  return header = add(std::move(layout));
+}
+
 gc::Header ClassTable::next_header() const {
   return address_ + static_cast<uint32_t>(classes_.size()) * kEntryBytes;
 }

@@ -2,10 +2,13 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "gc/abi.hpp"
+#include "workloads/import/heap_graph.hpp"
 
 namespace pimgc {
 
@@ -24,6 +27,8 @@ class ClassTable {
 
   /// Gives the header of the class's instances.
   gc::Header add(ClassLayout layout);
+  /// An imported object's. Adds a class for each new shape.
+  gc::Header header_for(const heaps::HeapObject& object);
   /// Null if the header names no entry.
   const ClassLayout* find(gc::Header header) const;
 
@@ -35,6 +40,7 @@ class ClassTable {
  private:
   uint32_t address_;
   std::vector<ClassLayout> classes_;
+  std::map<std::pair<uint64_t, uint32_t>, gc::Header> by_shape_;
 };
 
 }  // namespace pimgc

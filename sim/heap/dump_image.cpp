@@ -1,39 +1,11 @@
 #include "sim/heap/dump_image.hpp"
 
-#include <map>
-#include <utility>
-
 namespace pimgc {
-namespace {
-
-uint64_t bytes_of(const heaps::HeapObject& object) {
-  return (sizeof(gc::Head) + 4 * (object.slots + object.data_words) + 7) / 8 * 8;
-}
-
-ClassLayout layout_of(const heaps::HeapObject& object) {
-  ClassLayout layout{static_cast<uint32_t>(bytes_of(object)), {0}};
-  for (uint32_t slot = 0; slot < object.slots; ++slot) {
-    layout.slot_bits.resize(slot / 32 + 1);
-    layout.slot_bits.back() |= 1U << slot % 32;
-  }
-  return layout;
-}
-
-}  // namespace
 
 DumpImage::DumpImage(const heaps::HeapGraph& graph, ClassTable& classes) : graph_(graph) {
-  std::map<std::pair<uint64_t, uint32_t>, gc::Header> by_shape;
   for (const heaps::HeapObject& object : graph.objects) {
-    offsets_.push_back(offsets_.back() + bytes_of(object));
-    if (object.is_array) {
-      const auto data_words = static_cast<uint32_t>(object.data_words);
-      headers_.push_back(object.slots > 0 ? gc::kRefArray + object.slots
-                                          : gc::kDataArray + data_words);
-      continue;
-    }
-    gc::Header& header = by_shape[{bytes_of(object), object.slots}];
-    if (header == 0) header = classes.add(layout_of(object));
-    headers_.push_back(header);
+    offsets_.push_back(offsets_.back() + object.bytes());
+    headers_.push_back(classes.header_for(object));
   }
 }
 

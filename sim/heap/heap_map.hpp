@@ -19,6 +19,8 @@ struct HeapMap {
   uint32_t heaps_address = 0;
   uint32_t shadow_stacks_address = 0;
   uint32_t deliveries_address = 0;
+  uint32_t marking_address = 0;
+  uint32_t arrivals_address = 0;
 
   uint32_t heap_of(uint32_t tasklet) const { return heaps == 1 ? 0 : tasklet; }
   gc::Region room_of(uint32_t heap) const {

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "sim/heap/object_index.hpp"
+
 namespace pimgc {
 
 Search::Search(const HeapView& heap, const std::vector<uint32_t>& root_slots, gc::Ref goal) {
@@ -37,6 +39,19 @@ uint32_t graph_checksum(const HeapView& heap) {
     }
   }
   return hash;
+}
+
+void check_well_formed(const HeapView& heap) {
+  ObjectIndex young;
+  ObjectIndex old;
+  young.rebuild(heap, heap.spaces().young);
+  old.rebuild(heap, heap.spaces().old);
+  const Search search(heap, heap.roots());
+  for (const Search::Found& found : search.found()) {
+    if (young.is_object(found.object) || old.is_object(found.object)) continue;
+    throw HeapError(
+        fmt::format("{:#x} is no object\n  path: {}", found.object, path_to(heap, found.object)));
+  }
 }
 
 std::string path_to(const HeapView& heap, gc::Ref object) try {

@@ -34,6 +34,9 @@ class Search {
 /// A hash of the reachable graph's shapes, data and edges that does not depend on addresses.
 uint32_t graph_checksum(const HeapView& heap);
 
+/// Throws HeapError unless the spaces can be walked, and all that the roots reach are objects.
+void check_well_formed(const HeapView& heap);
+
 /// The shortest way from a root to the object, such as "handle 3 -> 0x10400, field 1 -> 0x10420".
 std::string path_to(const HeapView& heap, gc::Ref object);
 

@@ -18,8 +18,6 @@ namespace {
 /// The vendor's linker keeps to the last 56 of v1A's lock bits, citing a fault in the others.
 constexpr uint32_t kKernelLocks = 56;
 
-uint32_t tasklets_of(const Config& config) { return std::max(config.workers, config.mutators); }
-
 template <class T>
 std::string constant(const char* name, T value) {
   return fmt::format("inline constexpr {} {} = {};\n",
@@ -27,12 +25,18 @@ std::string constant(const char* name, T value) {
 }
 
 std::string declare_build(const Config& config, Part part) {
-  return constant("tasklets", tasklets_of(config)) + constant("workers", config.workers) +
+  return constant("tasklets", config.tasklets()) + constant("workers", config.workers) +
          constant("mutators", config.mutators) + constant("heaps", config.heaps) +
          constant("first_lock", config.machine.lock_bits - kKernelLocks) +
          constant("mram_base", mram_base(config.machine)) +
          constant("nursery", config.collector.nursery) +
-         constant("weak_handles", !config.workload.weak_handles.empty()) +
+         constant("weak_handles",
+                  !config.workload.weak_handles.empty() || config.workload.replays()) +
+         constant("replays", config.workload.replays()) +
+         constant("instrumented", config.instrumented) +
+         constant("concurrent", config.collector.concurrent) +
+         constant("wram_bytes", config.machine.wram_bytes) +
+         constant("clock_step", config.machine.counter_step) +
          constant("actors", config.workload.actors && !part.overlay) +
          constant("overlay", part.overlay) + constant("kernel", part.kernel) +
          constant("kernels", part.overlay ? 1 : config.workload.kernels);
@@ -43,7 +47,7 @@ std::string declare_options(const Config& config, const Plugin& plugin, bool num
   for (const Option& option : plugin.options) {
     const std::string name = option.key.substr(option.key.find('.') + 1);
     if (option.type == Option::Type::Path) continue;
-    if (option.type == Option::Type::Count && numbers_at_launch) {
+    if (option.is_whole_number() && numbers_at_launch) {
       text += fmt::format("[[gnu::used]] inline uint32_t {} asm(\"{}\");\n", name, option.key);
       continue;
     }
@@ -108,7 +112,7 @@ std::vector<std::string> kernel_arguments() { return {"-I" + home().string(), "-
 
 Kernel build_kernel(const Config& config, Part part) {
   toolchain::CompileOptions options{
-      kernel_arguments(), {tasklets_of(config), config.stack_bytes}, config.machine};
+      kernel_arguments(), {config.tasklets(), config.stack_bytes}, config.machine};
   toolchain::Compilation compiled =
       toolchain::KernelCache().get(kernel_source(config, part), options);
   dpu::Program program = dpu::elf::read(compiled.elf, part.overlay ? "the overlay" : "the kernel");
@@ -133,7 +137,11 @@ Programs build_programs(const Config& config) {
   for (uint32_t kernel = 0; kernel < config.workload.kernels; ++kernel) {
     programs.kernels.push_back(build_kernel(config, {kernel}));
   }
-  if (programs.kernels[0].program.find_symbol("gc_checkpoints") != nullptr) {
+  const std::vector<dpu::Mark>& marks = programs.kernels[0].program.marks;
+  const auto asks_for_overlay = [](const dpu::Mark& mark) {
+    return mark.kind == "moment" && mark.name == "overlay";
+  };
+  if (std::ranges::any_of(marks, asks_for_overlay)) {
     programs.overlay = build_kernel(config, {.overlay = true});
   }
   return programs;

@@ -30,12 +30,6 @@ Json figures_of(const Json& result) {
   return figures;
 }
 
-std::string value_text(const Json& value) {
-  if (value.is_number_unsigned()) return with_commas(value.get<uint64_t>());
-  if (value.is_number_float()) return fmt::format("{:.4g}", value.get<double>());
-  return value.is_null() ? "-" : value.is_string() ? value.get<std::string>() : value.dump();
-}
-
 using Row = std::vector<std::string>;
 
 /// Empty if the key tells nothing: a setting that all share, or a figure that is zero in all.

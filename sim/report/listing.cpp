@@ -79,9 +79,11 @@ std::string listing() {
   return fmt::format(
       "Collectors (collector.name)\n{}\nWorkloads (workload.name)\n{}\nMachines "
       "(machine.preset)\n{}\n"
-      "Keys of every machine\n{}\nKeys of every run\n{}",
+      "Keys of every machine\n{}\nKeys of every run\n{}\nKeys of the upmem backend\n{}\nKeys of "
+      "the marking service, for remote-mark\n{}",
       plugin_lines("collector"), plugin_lines("workload"), machine_lines(),
-      option_lines(machine_options()), option_lines(run_options()));
+      option_lines(machine_options()), option_lines(run_options()), option_lines(upmem_options()),
+      option_lines(service_options()));
 }
 
 Json config_schema() {
@@ -89,6 +91,8 @@ Json config_schema() {
   Json schema = {{"$schema", "http://json-schema.org/draft-07/schema#"}, {"title", "pimgc config"}};
   schema.update(section);
   schema["properties"]["$schema"] = {{"type", "string"}};
+  schema["properties"]["overrides"] = {
+      {"type", "object"}, {"description", "By DPU number, that DPU's own workload keys"}};
   for (const Option& option : all_options()) {
     Json* node = &schema;
     for (const std::string& name : split(option.key, '.')) {
@@ -118,7 +122,8 @@ std::string options_page() {
     text += fmt::format("\n## Workload `{}`\n\n{}.\n\n{}", plugin.name, plugin.summary,
                         option_table(plugin.options));
   }
-  return text +
+  return text + "\n## Backend `upmem`\n\n" + option_table(upmem_options()) +
+         "\n## Marking service\n\nFor `remote-mark`.\n\n" + option_table(service_options()) +
          "\n## Machine\n\nThe defaults are those of `upmem-v1a`. Each meaning ends with the "
          "default's basis, which\n[the machine model](machine.md) explains.\n\n" +
          option_table(machine_options());

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <utility>
 #include <vector>
 
 #include "models/isa/instruction.hpp"
@@ -36,10 +37,19 @@ std::string headline(const Json& result) {
     text = fmt::format("{} under {} on ", plugin_name(config.at("workload")),
                        plugin_name(config.at("collector")));
   }
-  return fmt::format("{}{}: {}\n{} simulated, {} cycles, {} instructions\n", text,
-                     config.at("machine").at("preset").get<std::string>(),
-                     result.at("status").get<std::string>(), duration(result.at("seconds")),
-                     count(result.at("cycles").at("total")), count(result.at("instructions")));
+  text += config.at("machine").at("preset").get<std::string>();
+  if (config.value("dpus", 1) > 1) text += fmt::format(", {} DPUs", count(config.at("dpus")));
+  text += fmt::format(": {}\n", result.at("status").get<std::string>());
+  if (!result.contains("cycles")) return text;
+  const std::string time = duration(result.at("seconds"));
+  const std::string cycles = count(result.at("cycles").at("total"));
+  if (result.contains("instructions")) {
+    return text + fmt::format("{} simulated, {} cycles, {} instructions\n", time, cycles,
+                              count(result.at("instructions")));
+  }
+  const bool is_simulated = result.at("provenance").at("device").at("is_simulated");
+  return text + fmt::format("{}, {} cycles, on {}\n", time, cycles,
+                            is_simulated ? "pimgc's libdpu, and so on no hardware" : "the device");
 }
 
 std::vector<std::string> cycle_column(const Json& cycles, const std::string& key,
@@ -58,12 +68,13 @@ std::string cycle_tables(const Json& cycles) {
   std::vector<std::string> left = cycle_column(cycles, "by_state", "Cycles by issue slot");
   std::vector<std::string> right = cycle_column(cycles, "by_phase", "Cycles by phase");
   if (!right.empty()) std::swap(left, right);
+  if (left.empty()) return "";
   left.resize(std::max(left.size(), right.size()));
   std::string text;
   for (size_t i = 0; i < left.size(); ++i) {
     text += i < right.size() ? fmt::format("{:<40}{}\n", left[i], right[i]) : left[i] + '\n';
   }
-  return text;
+  return '\n' + text;
 }
 
 uint64_t accesses(const Json& counts) {
@@ -93,39 +104,57 @@ std::string dma_table(const Json& result) {
   return text;
 }
 
+std::string percentiles(const Json& result, const char* section, const char* title) {
+  if (!result.contains(section) || result.at(section).at("count") == 0) return "";
+  const double hertz = result.at("config").at("machine").at("clock_mhz").get<double>() * 1e6;
+  std::vector<std::string> parts;
+  for (const auto& [name, cycles] : result.at(section).items()) {
+    if (name != "count" && name != "total")
+      parts.push_back(name + ' ' + duration(cycles.get<double>() / hertz));
+  }
+  return fmt::format("{:<13}{}\n", title, join(parts, ", "));
+}
+
 std::string heap_lines(const Json& result) {
   const Json& collections = result.at("collections");
-  const Json& pauses = result.at("pauses");
   const Json& objects = result.at("objects");
-  const double hertz = result.at("config").at("machine").at("clock_mhz").get<double>() * 1e6;
-  const auto pause = [&](const char* key) {
-    return duration(pauses.at(key).get<double>() / hertz);
-  };
-
   std::string text =
-      fmt::format("Collections  {} minor and {} major, {} verified; tasklets used: {}\n",
-                  count(collections.at("minor")), count(collections.at("major")),
-                  count(result.at("verified")), count(result.at("tasklets_used")));
-  if (pauses.at("count") != 0) {
-    text += fmt::format("Pauses       median {}, p95 {}, p99 {}, max {}\n", pause("p50"),
-                        pause("p95"), pause("p99"), pause("max"));
-  }
-  text += fmt::format("Objects      {} allocated, {} promoted", count(objects.at("allocated")),
-                      count(objects.at("promoted")));
+      fmt::format("Collections  {} minor and {} major, {} verified", count(collections.at("minor")),
+                  count(collections.at("major")), count(result.at("verified")));
+  if (result.contains("tasklets_used"))
+    text += "; tasklets used: " + count(result.at("tasklets_used"));
+  text += '\n' + percentiles(result, "pauses", "Pauses") +
+          percentiles(result, "latency", "Latency") + "Objects      ";
+  if (objects.contains("allocated")) text += count(objects.at("allocated")) + " allocated, ";
+  text += count(objects.at("promoted")) + " promoted";
   if (!objects.at("live").is_null()) {
     text += fmt::format(", {} live at the last major ({} bytes)", count(objects.at("live")),
                         count(objects.at("live_bytes")));
   }
-  text += '\n';
-  if (result.contains("messages")) {
-    text += fmt::format("Messages     {} delivered, {} verified\n",
-                        count(result.at("messages").at("delivered")),
-                        count(result.at("messages").at("verified")));
-  }
-  for (const char* group : {"measures", "events"}) {
-    for (const auto& [name, value] : result.at(group).items()) {
-      text += fmt::format("{:<12} {} {}\n", "Counted", count(value), name);
+  return text + '\n';
+}
+
+/// The sections that only some runs have, wrapped to the screen.
+std::string other_lines(const Json& result) {
+  constexpr size_t kWidth = 98;
+  std::string text;
+  for (const auto& [section, title] : {std::pair{"messages", "Messages"},
+                                       {"marking", "Marking"},
+                                       {"service", "Service"},
+                                       {"input", "Input"},
+                                       {"measures", "Measured"},
+                                       {"events", "Counted"}}) {
+    if (!result.contains(section) || result.at(section).empty()) continue;
+    std::string line = fmt::format("{:<12}", title);
+    for (const auto& [name, value] : result.at(section).items()) {
+      if (value.is_null() || value.is_object()) continue;
+      const std::string part = fmt::format(" {} {},", name, value_text(value));
+      if (line.size() + part.size() > kWidth)
+        text += std::exchange(line, std::string(12, ' ')) + '\n';
+      line += part;
     }
+    line.back() = '\n';
+    text += line;
   }
   return text;
 }
@@ -146,9 +175,10 @@ std::string footprint_line(const Json& result) {
 }  // namespace
 
 std::string summary(const Json& result) {
-  std::string text = fmt::format("{}\n{}\n{}\n", headline(result),
-                                 cycle_tables(result.at("cycles")), dma_table(result));
-  if (result.contains("collections")) text += heap_lines(result);
+  std::string text = headline(result);
+  if (result.contains("cycles")) text += cycle_tables(result.at("cycles"));
+  if (result.contains("dma")) text += '\n' + dma_table(result);
+  text += '\n' + (result.contains("collections") ? heap_lines(result) : "") + other_lines(result);
   text += footprint_line(result);
   if (!result.value("checksum", Json()).is_null()) {
     text += fmt::format("Checksum     {}\n", result.at("checksum").dump());

@@ -10,6 +10,7 @@ namespace {
 
 constexpr uint64_t kDefaultOldBytes = 10 << 20;
 constexpr uint64_t kLeastWorkStackBytes = 64 << 10;
+constexpr uint64_t kMostStepsAtOnce = 1 << 18;
 /// The heap starts on a DRAM row, so that its timing does not shift with the tables before it.
 constexpr uint64_t kHeapAlignment = 1024;
 
@@ -46,20 +47,14 @@ uint64_t handle_count(const Config& config, const std::string& option) {
 }
 
 /// Gives the room for `heap.old`.
-uint64_t check_room(const Config& config, uint64_t least_old_bytes, uint64_t old_bytes,
-                    uint64_t others) {
+uint64_t check_room(const Config& config, uint64_t least_old_bytes, uint64_t others) {
   const uint64_t room = config.machine.mram_bytes - std::min(config.machine.mram_bytes, others);
   if (least_old_bytes > room) {
     throw InputError(
-        "{}: under {} its objects need {} bytes of MRAM, and the machine has room for {}",
+        "{}: under {} its objects need {} bytes of MRAM, and the machine has room for {}. "
+        "Set workload.sample, such as to 16MiB, to run a part of it",
         config.value("workload.file").get<std::string>(), config.collector.name,
         with_commas(least_old_bytes), with_commas(room));
-  }
-  if (old_bytes > room) {
-    throw InputError(
-        "heap.old: {} bytes do not fit MRAM, which has room for {} beside {} of tables{}",
-        with_commas(old_bytes), with_commas(room), with_commas(others),
-        config.workload.actors ? " and heap.scratch" : "");
   }
   return room / 8 * 8;
 }
@@ -82,7 +77,20 @@ void HeapPlan::write(dpu::Memory& mram) const {
   if (dump) dump->write(mram, map.old.start, map.launch.handles);
 }
 
-HeapPlan plan_heap(const Config& config, const Programs& programs, const heaps::HeapGraph* dump) {
+uint64_t HeapPlan::write_steps(dpu::Memory& mram, uint64_t first) const {
+  using Kind = replay::Step::Kind;
+  std::vector<replay::Step> steps = replay->steps.read(first, kMostStepsAtOnce);
+  for (replay::Step& step : steps) {
+    if (step.kind == Kind::Allocate) step.other = headers[step.other];
+  }
+  const uint64_t next = first + steps.size();
+  steps.push_back({next == replay->steps.size() ? Kind::End : Kind::Refill});
+  mram.write(map.launch.steps.address,
+             {reinterpret_cast<const char*>(steps.data()), steps.size() * sizeof steps[0]});
+  return next;
+}
+
+HeapPlan plan_heap(const Config& config, const Programs& programs, const Input& input) {
   const uint32_t base = mram_base(config.machine);
   HeapPlan plan{{.classes = ClassTable(std::max(base, narrow(end_of(programs, dpu::Space::Mram)))),
                  .mram_base = base,
@@ -92,30 +100,54 @@ HeapPlan plan_heap(const Config& config, const Programs& programs, const heaps::
   for (const Kernel& kernel : programs.kernels) {
     plan.class_shifts.push_back(add_classes(kernel.program, map.classes));
   }
-  if (dump != nullptr) plan.dump.emplace(*dump, map.classes);
 
-  const uint64_t used = plan.dump ? plan.dump->bytes() : 0;
-  plan.least_old_bytes = used * config.collector.heap_parts;
-  const uint64_t default_bytes =
-      plan.dump ? std::max<uint64_t>(plan.least_old_bytes + config.young_bytes, 8)
-                : kDefaultOldBytes;
-  const uint64_t old_bytes = config.old_bytes ? *config.old_bytes : default_bytes;
-  const uint64_t handles =
-      (dump != nullptr ? dump->roots.size() : 0) + handle_count(config, config.workload.handles);
-  const uint64_t weak_handles = handle_count(config, config.workload.weak_handles);
+  uint64_t wanted_bytes = kDefaultOldBytes;
+  uint64_t handles = handle_count(config, config.workload.handles);
+  uint64_t weak_handles = handle_count(config, config.workload.weak_handles);
+  uint64_t steps = 0;
+  if (input.dump) {
+    plan.least_old_bytes =
+        config.collector.heap_to_hold(plan.dump.emplace(*input.dump, map.classes).bytes());
+    wanted_bytes = plan.least_old_bytes + config.young_bytes;
+    handles += input.dump->roots.size();
+  } else if (input.replay) {
+    plan.replay = &*input.replay;
+    for (const heaps::HeapObject& shape : plan.replay->shapes)
+      plan.headers.push_back(map.classes.header_for(shape));
+    const uint64_t held =
+        config.collector.collects ? 2 * plan.replay->peak_live_bytes : plan.replay->allocated_bytes;
+    wanted_bytes = config.collector.heap_to_hold(held) + 2 * config.young_bytes;
+    handles += plan.replay->handles;
+    weak_handles += plan.replay->table_entries;
+    // The kernel reads a little past the last.
+    steps = std::min(plan.replay->steps.size(), kMostStepsAtOnce) + 64;
+  }
   const uint64_t scratch_bytes =
       config.workload.actors ? config.value("heap.scratch").get<uint64_t>() : 0;
+  const bool stops = programs.kernels[0].program.find_symbol("gc_checkpoints") != nullptr;
+  const uint64_t image_bytes = stops ? end_of(programs, dpu::Space::Wram) : 0;
+  const uint64_t after_old =
+      image_bytes + config.mutators * scratch_bytes + steps * sizeof(replay::Step);
 
   const uint64_t handles_start = map.classes.address() + map.classes.image().size();
   const uint64_t weak_start = handles_start + round_up(4 * handles, 8);
   const uint64_t old_start = round_up(weak_start + 4 * weak_handles, kHeapAlignment);
-  const uint64_t image_start = old_start + old_bytes;
-  const uint64_t scratch_start =
-      image_start + (programs.overlay ? end_of(programs, dpu::Space::Wram) : 0);
-  const uint64_t spill_start = scratch_start + config.mutators * scratch_bytes;
-  plan.most_old_bytes = narrow(check_room(config, plan.least_old_bytes, old_bytes,
-                                          spill_start + kLeastWorkStackBytes - old_bytes));
+  const uint64_t room =
+      check_room(config, plan.least_old_bytes, old_start + after_old + kLeastWorkStackBytes);
+  const bool takes_what_it_needs = input.dump || input.replay;
+  const uint64_t old_bytes =
+      config.old_bytes.value_or(takes_what_it_needs ? std::min(wanted_bytes, room) : wanted_bytes);
+  if (old_bytes > room) {
+    throw InputError(
+        "heap.old: {} bytes do not fit MRAM, which has room for {} beside its tables{}",
+        with_commas(old_bytes), with_commas(room),
+        config.workload.actors ? " and heap.scratch" : "");
+  }
 
+  const uint64_t image_start = old_start + old_bytes;
+  const uint64_t scratch_start = image_start + image_bytes;
+  const uint64_t spill_start = image_start + after_old;
+  plan.most_old_bytes = narrow(room);
   map.old = {narrow(old_start), narrow(image_start)};
   map.launch = {
       .seed = config.seed,
@@ -124,8 +156,11 @@ HeapPlan plan_heap(const Config& config, const Programs& programs, const heaps::
       .weak_handles = {narrow(weak_start), narrow(weak_handles)},
       .scratch = {narrow(scratch_start), narrow(scratch_bytes / 4)},
       .spill = {narrow(spill_start), narrow((config.machine.mram_bytes - spill_start) / 4)},
+      .steps = {narrow(spill_start - steps * sizeof(replay::Step)),
+                narrow(steps * sizeof(replay::Step) / 4)},
       .saved = {.image = narrow(image_start)}};
-  plan.heaps = first_heaps(map, config.collector.heap_parts, narrow(used));
+  plan.heaps =
+      first_heaps(map, config.collector.heap_parts, narrow(plan.dump ? plan.dump->bytes() : 0));
   return plan;
 }
 

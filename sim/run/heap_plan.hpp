@@ -1,5 +1,5 @@
 // How a run's MRAM is laid out: the class table, the handles, the weak handles, `heap.old`, the
-// saved kernel, the actors' scratch, and the work stack in the rest.
+// saved kernel, the actors' scratch or a replay's steps, and the work stack in the rest.
 #pragma once
 
 #include <cstdint>
@@ -8,6 +8,7 @@
 
 #include "sim/heap/dump_image.hpp"
 #include "sim/heap/heap_map.hpp"
+#include "sim/input/input.hpp"
 #include "sim/kernel/kernel.hpp"
 
 namespace pimgc {
@@ -17,15 +18,19 @@ struct HeapPlan {
   std::vector<uint32_t> class_shifts;  ///< For each kernel.
   std::vector<gc::Heap> heaps;         ///< As the first kernel finds them.
   std::optional<DumpImage> dump;
-  uint64_t least_old_bytes = 0;  ///< What the dump needs, which the config may not give.
+  const heaps::Replay* replay = nullptr;
+  std::vector<gc::Header> headers;  ///< Of the replay's shapes.
+  uint64_t least_old_bytes = 0;     ///< What the dump needs, which the config may not give.
   uint32_t most_old_bytes = 0;
 
   bool has_room() const { return least_old_bytes <= map.old.end - map.old.start; }
   /// Writes the class table and the dump, for which there must be room.
   void write(dpu::Memory& mram) const;
+  /// Writes as many of the replay's steps as fit, from `first`, and gives the next.
+  uint64_t write_steps(dpu::Memory& mram, uint64_t first) const;
 };
 
 /// Throws InputError if MRAM is too small.
-HeapPlan plan_heap(const Config& config, const Programs& programs, const heaps::HeapGraph* dump);
+HeapPlan plan_heap(const Config& config, const Programs& programs, const Input& input);
 
 }  // namespace pimgc

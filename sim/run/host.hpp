@@ -1,23 +1,22 @@
-// The host's part in a run: it loads and launches each kernel, and the overlay when one asks.
+// The host's part in a run, on either backend: it loads and launches each kernel, and does the
+// errands that one stops for.
 #pragma once
 
 #include <cstdint>
 #include <map>
 #include <string>
 
+#include "sim/run/backend.hpp"
 #include "sim/run/heap_plan.hpp"
-#include "sim/run/monitor.hpp"
-#include "sim/run/result.hpp"
 
 namespace pimgc {
 
 class Host {
  public:
-  /// Loads the first kernel, which costs no simulated time. Keeps the plan's map up to date.
-  Host(dpu::Dpu& dpu, Monitor& monitor, const Config& config, const Programs& programs,
-       HeapPlan& plan);
+  /// Loads the first kernel. Keeps the plan's map up to date.
+  Host(Backend& backend, const Config& config, const Programs& programs, HeapPlan& plan);
 
-  /// Throws the monitor's HeapError.
+  /// Throws the verifier's HeapError.
   Ending run();
 
   /// The sum of the kernels'.
@@ -26,19 +25,22 @@ class Host {
   std::map<std::string, uint64_t> measures() const;
 
  private:
+  void load(const Kernel& kernel);
   void start_kernel(uint32_t index);
   Ending run_kernel(const Kernel& kernel);
-  void replace_program(const Kernel& next, const gc::Launch& launch);
-  Ending launch();
+  void send_steps();
+  Ending launch(bool resumes);
 
   uint32_t address_of(const std::string& symbol) const;
+  uint32_t address_or_zero(const std::string& symbol) const;
   gc::Outcome outcome() const;
 
-  dpu::Dpu& dpu_;
-  Monitor& monitor_;
+  Backend& backend_;
   const Config& config_;
   const Programs& programs_;
   HeapPlan& plan_;
+  const dpu::Program* program_ = nullptr;
+  uint64_t next_step_ = 0;
   uint32_t checksum_ = 0;
 };
 

@@ -20,6 +20,15 @@ Json describe_pauses(const std::vector<Pauses>& by_heap) {
           {"p99", percentile(lengths, 990)}, {"max", percentile(lengths, 1000)}};
 }
 
+Json describe_latencies(std::vector<dpu::Cycles> latencies) {
+  std::ranges::sort(latencies);
+  return {{"count", latencies.size()},
+          {"p50", percentile(latencies, 500)},
+          {"p99", percentile(latencies, 990)},
+          {"p999", percentile(latencies, 999)},
+          {"max", percentile(latencies, 1000)}};
+}
+
 double minimum_utilisation(const Pauses& pauses, dpu::Cycles window, dpu::Cycles total) {
   std::vector<dpu::Cycles> sums = {0};
   for (const dpu::Window& pause : pauses) sums.push_back(sums.back() + pause.end - pause.start);

@@ -16,6 +16,8 @@ dpu::Cycles percentile(const std::vector<dpu::Cycles>& sorted, size_t per_thousa
 
 Json describe_pauses(const std::vector<Pauses>& by_heap);
 
+Json describe_latencies(std::vector<dpu::Cycles> latencies);
+
 /// The least share of any `window` cycles of a run of `total` that lies outside the pauses.
 double minimum_utilisation(const Pauses& pauses, dpu::Cycles window, dpu::Cycles total);
 

@@ -11,8 +11,12 @@ constexpr std::string_view kParked = "parked";
 
 }  // namespace
 
-PhaseLog::PhaseLog(dpu::Dpu& dpu, uint32_t mutators, uint32_t heaps, const Probes& probes)
-    : dpu_(dpu), mutators_(mutators), probes_(probes), pauses_(heaps) {}
+PhaseLog::PhaseLog(dpu::Dpu& dpu, const Config& config, const Probes& probes)
+    : dpu_(dpu),
+      mutators_(config.mutators),
+      tasklet_count_(config.tasklets()),
+      probes_(probes),
+      pauses_(config.heaps) {}
 
 void PhaseLog::start_mutators() {
   std::fill_n(tasklets_.begin(), mutators_, Activity{"mutator", "boot"});
@@ -47,6 +51,23 @@ void PhaseLog::wait_for_host(const std::string& step, dpu::Cycles cycles) {
   charge_cycles({"host", step});
 }
 
+void PhaseLog::stall(const std::string& step, dpu::Cycles cycles) {
+  const bool was_paused = paused_since_[0].has_value();
+  charge_cycles(current_);
+  const std::optional<uint32_t> aside = std::exchange(aside_, std::nullopt);
+  note_pause(0, true);
+  dpu_.wait_for_host(cycles);
+  charge_cycles({"host", step});
+  note_pause(0, was_paused);
+  aside_ = aside;
+}
+
+void PhaseLog::set_aside(std::optional<uint32_t> tasklet) {
+  charge_dma();
+  charge_cycles(current_);
+  aside_ = tasklet;
+}
+
 void PhaseLog::finish() {
   charge_dma();
   charge_cycles(current_);
@@ -57,8 +78,9 @@ void PhaseLog::follow_tasklets() {
   charge_cycles(current_);
   const auto* first = std::ranges::find(tasklets_, kMutator, &Activity::phase);
   if (first == tasklets_.end()) {
-    first =
-        std::ranges::find_if(tasklets_, [](const Activity& one) { return one.phase != kParked; });
+    first = std::ranges::find_if(tasklets_, [](const Activity& one) {
+      return one.phase != kParked && one.phase != "concurrent";
+    });
   }
   if (first != tasklets_.end()) current_ = *first;
 }
@@ -66,16 +88,20 @@ void PhaseLog::follow_tasklets() {
 void PhaseLog::note_pause(uint32_t heap, bool is_paused) {
   std::optional<dpu::Cycles>& since = paused_since_[heap];
   if (is_paused) {
-    since = since.value_or(dpu_.now());
+    since = since.value_or(clock());
   } else if (since) {
-    pauses_.at(heap).push_back({*since, dpu_.now()});
+    pauses_.at(heap).push_back({*since, clock()});
     since.reset();
   }
 }
 
-void PhaseLog::charge_cycles(const Activity& activity) {
+void PhaseLog::charge_cycles(const Activity& usual) {
   const dpu::Cycles elapsed = dpu_.now() - std::exchange(charged_until_, dpu_.now());
   if (elapsed == 0) return;
+  static const Activity replaying = {"replay", "steps"};
+  static const Activity updating = {"replay", "table"};
+  const Activity& activity = !aside_ ? usual : usual.phase == kMutator ? replaying : updating;
+  if (aside_) cycles_aside_ += elapsed;
   if (probes_.on_span)
     probes_.on_span({activity.phase, activity.step, dpu_.now() - elapsed, dpu_.now()});
   auto& steps = totals_[activity.phase].cycles;
@@ -89,16 +115,19 @@ void PhaseLog::charge_cycles(const Activity& activity) {
 }
 
 void PhaseLog::charge_dma() {
-  for (uint32_t tasklet = 0; tasklet < dpu::kMaxTasklets; ++tasklet) {
+  for (uint32_t tasklet = 0; tasklet < tasklet_count_; ++tasklet) {
     const std::vector<dpu::DmaCounts>& now = dpu_.counters().dma[tasklet];
     std::vector<dpu::DmaCounts>& charged = charged_dma_[tasklet];
     if (now == charged) continue;
     charged.resize(now.size());
     const std::string& own_phase = tasklets_[tasklet].phase;
-    PhaseTotals& totals = totals_[own_phase == kParked ? current_.phase : own_phase];
+    PhaseTotals& totals = totals_[tasklet == aside_      ? "replay"
+                                  : own_phase == kParked ? current_.phase
+                                                         : own_phase];
     for (size_t cause = 0; cause < now.size(); ++cause) {
       if (now[cause] == charged[cause]) continue;
-      totals.dma[dpu_.dma_causes()[cause]] += now[cause] - charged[cause];
+      totals.dma[tasklet == aside_ ? "replay" : dpu_.dma_causes()[cause]] +=
+          now[cause] - charged[cause];
     }
     charged = now;
   }

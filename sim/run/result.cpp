@@ -62,6 +62,16 @@ Ending Ending::of(const dpu::Stop& stop) {
   return {stop.reason == dpu::Stop::Reason::Fault ? "fault" : "deadlock", stop.message};
 }
 
+Json result_header(const dpu::Program& program, const Ending& ending, const Json& config,
+                   std::string_view elf) {
+  Json result = {{"schema", kResultSchema}, {"status", ending.status}};
+  if (!ending.error.empty()) result["error"] = ending.error;
+  result["config"] = config;
+  result["provenance"] = {
+      {"version", version()}, {"compiler", program.compiler}, {"kernel_hash", content_hash(elf)}};
+  return result;
+}
+
 Json program_result(const dpu::Dpu& dpu, const Ending& ending, const Json& config,
                     std::string_view elf) {
   const dpu::Program& program = dpu.program();
@@ -73,11 +83,7 @@ Json program_result(const dpu::Dpu& dpu, const Ending& ending, const Json& confi
     }
   }
 
-  Json result = {{"schema", kResultSchema}, {"status", ending.status}};
-  if (!ending.error.empty()) result["error"] = ending.error;
-  result["config"] = config;
-  result["provenance"] = {
-      {"version", version()}, {"compiler", program.compiler}, {"kernel_hash", content_hash(elf)}};
+  Json result = result_header(program, ending, config, elf);
   result["seconds"] = dpu.machine().seconds(dpu.now());
   result["instructions"] = slots.instructions();
   result["cycles"]["total"] = dpu.now();
@@ -98,7 +104,8 @@ Json program_result(const dpu::Dpu& dpu, const Ending& ending, const Json& confi
   return result;
 }
 
-void add_phases(Json& result, const PhaseLog& phases) {
+void add_phases(Json& result, const std::map<std::string, PhaseTotals>& phases) {
+  DmaByCause by_cause;
   const auto add = [&](const std::string& phase, const PhaseTotals& totals) {
     dpu::Cycles cycles = 0;
     Json steps = Json::object();
@@ -106,21 +113,24 @@ void add_phases(Json& result, const PhaseLog& phases) {
       steps[step] = spent;
       cycles += spent;
     }
+    for (const auto& [cause, counts] : totals.dma) by_cause[cause] += counts;
     result["cycles"]["by_phase"][phase] = cycles;
     result["cycles"]["by_step"][phase] = steps;
     result["dma"]["by_phase"][phase] = total_of(totals.dma);
     result["dma"]["by_phase_and_cause"][phase] = with_every_cause(to_json(totals.dma));
   };
   for (const char* phase : kPhases) add(phase, {});
-  for (const auto& [phase, totals] : phases.totals()) add(phase, totals);
-  result["dma"]["by_cause"] = with_every_cause(result["dma"]["by_cause"]);
-  result["pauses"] = describe_pauses(phases.pauses());
+  for (const auto& [phase, totals] : phases) add(phase, totals);
+  result["dma"]["total"] = total_of(by_cause);
+  result["dma"]["by_cause"] = with_every_cause(to_json(by_cause));
 }
 
 void add_host_time(Json& result, std::chrono::steady_clock::time_point start) {
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
-  const double speed = result["instructions"].get<double>() / elapsed.count();
-  result["host"] = {{"seconds", elapsed.count()}, {"instructions_per_second", speed}};
+  result["host"] = {{"seconds", elapsed.count()}};
+  if (!result.contains("instructions")) return;
+  result["host"]["instructions_per_second"] =
+      result["instructions"].get<double>() / elapsed.count();
 }
 
 }  // namespace pimgc

@@ -22,11 +22,15 @@ struct Ending {
   bool is_ok() const { return status == "ok"; }
 };
 
-/// The keys that need no heap. `elf` is the program's file.
+/// What ran, and how it ended. `elf` is the program's file.
+Json result_header(const dpu::Program& program, const Ending& ending, const Json& config,
+                   std::string_view elf);
+
+/// That, and the model's other keys that need no heap.
 Json program_result(const dpu::Dpu& dpu, const Ending& ending, const Json& config,
                     std::string_view elf);
 
-void add_phases(Json& result, const PhaseLog& phases);
+void add_phases(Json& result, const std::map<std::string, PhaseTotals>& phases);
 
 /// The simulator's own speed, from the time that the run began.
 void add_host_time(Json& result, std::chrono::steady_clock::time_point start);

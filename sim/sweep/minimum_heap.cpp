@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "sim/run/simulate.hpp"
+#include "sim/simulate.hpp"
 #include "support/error.hpp"
 
 namespace pimgc::sweep {

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "sim/run/result.hpp"
-#include "sim/run/simulate.hpp"
+#include "sim/simulate.hpp"
 #include "sim/sweep/minimum_heap.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
@@ -114,6 +114,7 @@ std::string Runner::fingerprint(const Config& config, const Programs& programs) 
     if (hash.empty()) hash = file_hash(file);
     parts += hash;
   }
+  for (const auto& [dpu, own] : config.overrides) parts += fingerprint(*own, build_programs(*own));
   return content_hash(parts);
 }
 

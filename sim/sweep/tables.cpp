@@ -31,6 +31,7 @@ std::map<std::string, size_t> write_tables(const std::filesystem::path& folder, 
     ++statuses[result->at("status")];
     lines.stream() << json_line(*result);
     for_each_leaf(*result, [&](const std::string& key, const Json& /*value*/) {
+      if (key.starts_with("dpus.")) return;
       if (columns.try_emplace(key, header.size()).second) header.push_back(csv_text(key));
     });
   }
@@ -41,7 +42,7 @@ std::map<std::string, size_t> write_tables(const std::filesystem::path& folder, 
     std::vector<std::string> cells(header.size());
     for_each_leaf(row(index).value_or(Json::object()),
                   [&](const std::string& key, const Json& value) {
-                    cells[columns.at(key)] = cell_of(value);
+                    if (columns.contains(key)) cells[columns.at(key)] = cell_of(value);
                   });
     table.stream() << join(cells, ",") << '\n';
   }

@@ -6,6 +6,7 @@
 
 #include "sim/config/catalog.hpp"
 #include "support/files.hpp"
+#include "tests/helpers/heap_files.hpp"
 #include "tests/helpers/hprof_writer.hpp"
 #include "tests/helpers/simulation.hpp"
 
@@ -23,7 +24,11 @@ std::string shortened(const std::string& workload, const TemporaryFolder& folder
       {"handover", "workload.records=300"},
       {"list", "workload.nodes=2000"},
       {"messages", "workload.rounds=60 workload.nodes=30 workload.kept=3"},
-      {"snapshot", fmt::format("\"workload.file={}\"", (folder / "sample.hprof").string())}};
+      {"rebuild", file_setting(folder / "sample.hprof") + "workload.garbage=30"},
+      {"requests",
+       "workload.requests=150 workload.warm_up=0 workload.shelves=1 workload.interval=5000"},
+      {"snapshot", file_setting(folder / "sample.hprof")},
+      {"trace", file_setting(source_path("examples/ledger.trace"))}};
   return fmt::format("workload.name={} {}", workload, settings[workload]);
 }
 
@@ -69,21 +74,23 @@ TEST_CASE("all collectors give one checksum for each workload, with several muta
 }
 
 TEST_CASE("random graphs survive every collector, option and tasklet count in a tight heap") {
-  const std::vector<std::string> collectors = names_of("collector");
-  const uint32_t seed = GENERATE(range(0U, seed_count(32)));
+  const std::vector<Plugin> collectors = all_plugins("collector");
+  const uint32_t seed = GENERATE(range(0U, seed_count(33)));
+  const Plugin& collector_of_seed = collectors[seed % collectors.size()];
   std::mt19937 random(seed);
   const auto any = [&](const std::vector<std::string>& choices) {
     return choices[random() % choices.size()];
   };
   std::string workload = "workload.name=graph workload.nodes=1200 seed=" + std::to_string(seed);
-  workload += " workload.mutators=" + any({"1", "2", "5", "13", "24"});
+  workload += " workload.mutators=" +
+              any({"1", "2", "5", "13", collector_of_seed.concurrent ? "23" : "24"});
   workload += " workload.table=" + any({"1", "10", "50"});
   workload += " workload.survival=" + any({"5", "50", "100"});
   workload += " workload.fan_out=" + any({"1", "5", "70"});
   workload += " workload.data_words=" + any({"1", "20", "700"});
   workload += " workload.cycles=" + any({"0", "80"});
   workload += " workload.mutation=" + any({"0", "100"});
-  std::string collector = " collector.name=" + collectors[seed % collectors.size()];
+  std::string collector = " collector.name=" + collector_of_seed.name;
   collector += " tasklets=" + any({"1", "2", "7", "13", "24"});
   collector += " heap.young=" + any({"512", "4KiB", "16KiB"});
   collector += " collector.layout_cache=" + any({"true", "false"});

@@ -3,7 +3,7 @@
 #include <iomanip>
 #include <sstream>
 
-#include "sim/run/simulate.hpp"
+#include "sim/simulate.hpp"
 
 namespace pimgc::test {
 namespace {

@@ -2,6 +2,7 @@
 
 #include <zlib.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 
@@ -25,6 +26,21 @@ std::string_view ByteStream::take(uint64_t limit) {
   unread_.remove_prefix(bytes.size());
   offset_ += bytes.size();
   return bytes;
+}
+
+void ByteStream::skip_byte_order_mark() {
+  if (peek(3) == "\xef\xbb\xbf") take(3);
+}
+
+void ByteStream::read_line(std::string& line, size_t limit) {
+  line.clear();
+  const auto ends_line = [](char byte) { return byte == '\n' || byte == '\r'; };
+  while (!at_end() && !ends_line(unread_[0])) {
+    line += take(std::ranges::find_if(unread_, ends_line) - unread_.begin());
+    if (line.size() > limit) fail(fmt::format("a line is longer than {} bytes", limit));
+  }
+  if (peek(1) == "\r") take(1);
+  if (peek(1) == "\n") take(1);
 }
 
 void ByteStream::fail(std::string_view cause) const {

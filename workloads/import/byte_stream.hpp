@@ -21,6 +21,10 @@ class ByteStream {
   /// The same, and moves past them. Fails at the end of the file.
   std::string_view take(uint64_t limit);
 
+  void skip_byte_order_mark();
+  /// Up to LF, CRLF, CR or the file's end, which it moves past. Fails if the line is longer.
+  void read_line(std::string& line, size_t limit);
+
   bool at_end() { return peek(1).empty(); }
   uint64_t offset() const { return offset_; }
 

@@ -27,7 +27,14 @@ void GraphBuilder::set_data_bytes(ObjectIndex object, uint64_t bytes) {
   graph_.objects[object].data_words = (bytes + 3) / 4;
 }
 
+void GraphBuilder::set_class(ObjectIndex object, const std::string& name) {
+  const auto [entry, is_new] = class_indices_.try_emplace(name, class_indices_.size());
+  if (is_new) graph_.class_names.push_back(name);
+  graph_.objects[object].class_index = entry->second;
+}
+
 HeapGraph GraphBuilder::finish() {
+  if (graph_.objects.empty()) source_.fail("the dump holds no object");
   const auto find = [&](uint64_t id) {
     const auto found = id == 0 ? index_of_.end() : index_of_.find(id);
     return found == index_of_.end() ? kNull : found->second;

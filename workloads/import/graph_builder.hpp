@@ -23,6 +23,8 @@ class GraphBuilder {
   /// An object's edges must be added one after another, with no other object's between them.
   void add_edge(ObjectIndex from, uint64_t to_id);
   void set_data_bytes(ObjectIndex object, uint64_t bytes);
+  void set_class(ObjectIndex object, const std::string& name);
+  HeapObject& object(ObjectIndex index) { return graph_.objects[index]; }
   void add_root(uint64_t id) { root_ids_.push_back(id); }
 
   HeapGraph finish();
@@ -31,6 +33,7 @@ class GraphBuilder {
   const ByteStream& source_;
   HeapGraph graph_;
   std::unordered_map<uint64_t, ObjectIndex> index_of_;
+  std::unordered_map<std::string, uint32_t> class_indices_;
   std::vector<uint64_t> edge_ids_;
   std::vector<uint64_t> root_ids_;
 };

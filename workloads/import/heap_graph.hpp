@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <span>
+#include <string>
 #include <vector>
 
 namespace pimgc::heaps {
@@ -15,19 +16,35 @@ struct HeapObject {
   uint64_t data_words = 0;
   uint64_t first_edge = 0;
   uint32_t slots = 0;
+  uint32_t class_index = 0;
   bool is_array = false;  ///< An array has slots or data, never both.
+
+  /// On a DPU.
+  uint64_t bytes() const;
+  /// For formats that state only a size: what the head and the slots leave of it is data.
+  void grow_to(uint64_t total_bytes);
+};
+
+struct Reachable {
+  std::vector<ObjectIndex> objects;
+  uint64_t depth = 0;  ///< The most objects on a shortest path from a root.
 };
 
 struct HeapGraph {
+  static constexpr size_t kMaxNameLength = 120;
+
   std::vector<HeapObject> objects;
   std::vector<ObjectIndex> edges;  ///< One for each slot.
   std::vector<ObjectIndex> roots;  ///< Distinct, and none null.
   uint64_t dangling = 0;           ///< References to nothing, which became null.
+  std::vector<std::string> class_names;
 
   std::span<const ObjectIndex> edges_of(const HeapObject& object) const {
     return std::span(edges).subspan(object.first_edge, object.slots);
   }
-  uint64_t count_reachable() const;
+  /// How many of its slots are not null.
+  uint64_t fan_out(const HeapObject& object) const;
+  Reachable reachable() const;
 };
 
 }  // namespace pimgc::heaps

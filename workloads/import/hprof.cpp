@@ -94,6 +94,7 @@ class Reader {
   void read_class() {
     const uint64_t id = in_.id();
     const ObjectIndex object = start_object(id, false);
+    graph_.set_class(object, "java/lang/Class");
     ClassFields& fields = classes_[id];
     fields.superclass = in_.id();
     in_.skip(5 * in_.id_bytes() + 4);  // Loader, signers, domain, two reserved; instance size.
@@ -129,6 +130,7 @@ class Reader {
   void read_instance() {
     const ObjectIndex index = start_object(in_.id(), false);
     Instance instance{index, in_.id(), {}};
+    graph_.set_class(index, in_.class_name(instance.class_id));
     in_.append_to(instance.fields, in_.number(4));
     if (!add_fields(instance)) before_their_class_.push_back(std::move(instance));
   }
@@ -169,14 +171,16 @@ class Reader {
   void read_object_array() {
     const ObjectIndex array = start_object(in_.id(), true);
     uint64_t length = in_.number(4);
-    in_.id();  // Its class.
+    graph_.set_class(array, in_.class_name(in_.id()));
     for (; length > 0; --length) graph_.add_edge(array, in_.id());
   }
 
   void read_primitive_array(bool has_contents) {
     const ObjectIndex array = start_object(in_.id(), true);
     const uint64_t length = in_.number(4);
-    const uint64_t bytes = length * bytes_of(in_.number(1));
+    const uint64_t type = in_.number(1);
+    const uint64_t bytes = length * bytes_of(type);
+    graph_.set_class(array, {'[', "??L?ZCFDBSIJ"[type]});
     if (has_contents) in_.skip(bytes);
     graph_.set_data_bytes(array, bytes);
   }

@@ -6,7 +6,7 @@
 
 namespace pimgc::heaps {
 
-/// The first dump of a JVM's or Android's HPROF file, plain or gzipped; docs/workloads.md gives the
+/// The first dump of a JVM's or Android's HPROF file, plain or gzipped; docs/heaps.md gives the
 /// counting rule. Throws InputError with the offset and the cause.
 HeapGraph read_hprof(const std::filesystem::path& path);
 

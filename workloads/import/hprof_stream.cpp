@@ -4,9 +4,13 @@
 
 #include <algorithm>
 
+#include "workloads/import/heap_graph.hpp"
+
 namespace pimgc::heaps {
 namespace {
 
+constexpr uint64_t kText = 0x01;
+constexpr uint64_t kLoadClass = 0x02;
 constexpr uint64_t kHeapDump = 0x0c;
 constexpr uint64_t kHeapDumpSegment = 0x1c;
 constexpr uint64_t kHeapDumpEnd = 0x2c;
@@ -20,12 +24,6 @@ HprofStream::HprofStream(ByteStream& file) : file_(file) {
 
 void HprofStream::read_file_header() {
   const std::string_view start = file_.peek(32);
-  if (start.empty()) fail("the file is empty");
-  if (start.find("portable heap dump") != std::string_view::npos) {
-    fail(
-        "this is OpenJ9's PHD format, which omits the roots. Run the program on a HotSpot JVM and "
-        "make an HPROF with 'jcmd PID GC.heap_dump -all FILE'");
-  }
   if (!start.starts_with("JAVA PROFILE 1.0")) {
     fail("not an HPROF file; make one with 'jcmd PID GC.heap_dump -all FILE'");
   }
@@ -51,9 +49,29 @@ bool HprofStream::enter_next_segment() {
       left_in_segment_ = length;
       if (length > 0) return true;
     }
+    length -= read_name(tag, length);
     while (length > 0) length -= file_.take(length).size();
   }
   return false;
+}
+
+uint64_t HprofStream::read_name(uint64_t tag, uint64_t length) {
+  const uint64_t start = file_.offset();
+  if (tag == kText && length >= id_bytes_) {
+    std::string& text = texts_[number_in_file(id_bytes_)] = "";
+    const uint64_t kept = std::min<uint64_t>(length - id_bytes_, HeapGraph::kMaxNameLength);
+    while (text.size() < kept) text += file_.take(kept - text.size());
+  } else if (tag == kLoadClass && length == 8 + 2 * id_bytes_) {
+    number_in_file(4);  // Its serial number, and below that of a stack trace.
+    const uint64_t class_id = number_in_file(id_bytes_);
+    number_in_file(4);
+    name_ids_[class_id] = number_in_file(id_bytes_);
+  }
+  return file_.offset() - start;
+}
+
+const std::string& HprofStream::class_name(uint64_t class_id) {
+  return texts_[name_ids_[class_id]];
 }
 
 bool HprofStream::at_end() { return left_in_segment_ == 0 && !enter_next_segment(); }

@@ -1,7 +1,11 @@
 // The host has laid the dump out in MRAM, with its roots in the handle table.
 /* pimgc {
   "summary": "One full collection of a heap dump",
-  "options": {"file": {"path": true, "doc": "An HPROF file, plain or gzipped"}}
+  "input": "dump",
+  "options": {
+    "file": {"path": true, "doc": "An HPROF file or a V8 heap snapshot, plain or gzipped"},
+    "sample": {"default": 0, "size": true, "doc": "Unless 0, keep a sample of this many bytes"}
+  }
 } */
 #pragma once
 

@@ -17,12 +17,13 @@ class Random {
     if (state_ == 0) state_ = 1;
   }
 
-  uint32_t next() {
-    state_ ^= state_ << 13;
-    state_ ^= state_ >> 17;
-    state_ ^= state_ << 5;
-    return state_;
+  static uint32_t after(uint32_t state) {
+    state ^= state << 13;
+    state ^= state >> 17;
+    return state ^ state << 5;
   }
+
+  uint32_t next() { return state_ = after(state_); }
 
   uint32_t below(uint32_t limit) { return next() % limit; }
   bool percent(uint32_t chance) { return below(100) < chance; }

@@ -1,26 +1,32 @@
-// Leaving IRAM to another program. Loading one resets WRAM, so the kernel saves all of its own to
-// MRAM and stops. The host runs the overlay, reloads the kernel, and launches it to resume.
+// Stopping for the host in the middle of a kernel. A launch starts at instruction 0, and loading an
+// overlay resets WRAM, so the kernel saves all of its own to MRAM, and the next launch restores it.
 #pragma once
 
 #include "gc/heap/state.hpp"
 
 namespace gc {
 
-class Overlay {
+class Checkpoint {
  public:
-  /// Returns when the overlay has run. Call it in a major collection, with the nursery empty.
-  static void run() {
-    step<"save">();
+  /// Returns when the host has done the errand. Every other tasklet must be parked, or about to be.
+  /// The nursery is not saved, so an overlay needs it empty.
+  static void stop_for(Errand errand) {
+    // Being looked at is no part of the time of what is looked at.
+    const bool is_timed = errand < Errand::MinorBegins;
+    errand_ = errand;
+    if (!is_timed) outcome.stopped = read_clock();
     Team::run_on_all(suspend);
-    enter_phase<"major">();
+    if (!is_timed) outcome.started = read_clock();
   }
 
-  /// Every tasklet of the reloaded kernel calls this, and so returns from `suspend`. It must keep
+  /// Every tasklet of the next launch calls this, and so returns from `suspend`. It must keep
   /// nothing on its stack, which it overwrites.
   [[noreturn, gnu::noinline]] static void resume() {
     if (tasklet_id() == 0) {
       spin_until_equal(arrived_, build::tasklets - 1);
+      const uint32_t started = outcome.started;
       dma::read_all<"overlay">(launch.saved.image, 0, end_of_program_wram());
+      outcome.started = started;
       for (uint32_t tasklet = build::tasklets - 1; tasklet != 0; --tasklet) wake(tasklet);
     } else {
       arrive();
@@ -43,7 +49,8 @@ class Overlay {
     if (arrive() == build::tasklets) {
       arrived_ = 0;
       dma::write_all<"overlay">(launch.saved.image, 0, end_of_program_wram());
-      outcome.wants_overlay = 1;
+      outcome.errand = errand_;
+      if (errand_ < Errand::MinorBegins) outcome.stopped = read_clock();
     }
     park();
   }
@@ -55,6 +62,7 @@ class Overlay {
 
   static inline Block<2> checkpoints_[build::tasklets] asm("gc_checkpoints");
   static inline uint32_t arrived_;
+  static inline Errand errand_;
 };
 
 }  // namespace gc

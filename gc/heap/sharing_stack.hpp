@@ -1,0 +1,94 @@
+// A work stack whose workers keep their work to themselves until one is idle, and then hand it
+// their oldest entry directly. No lock is taken while all are busy, and none is rushed at.
+#pragma once
+
+#include "gc/heap/work_stack.hpp"
+
+namespace gc {
+
+/// Each of the `kWorkers` makes its own, and pops it until null.
+template <uint32_t kWorkers = build::workers>
+class SharingStack {
+ public:
+  explicit SharingStack(uint32_t worker)
+      : worker_(worker), bottom_(entries_[worker]), top_(bottom_) {}
+
+  [[gnu::always_inline]] void push(Ref ref) {
+    if (top_ == bottom_ + kEntries) [[unlikely]] {
+      top_ = spill_half(bottom_);
+    }
+    *top_++ = ref;
+  }
+
+  [[gnu::always_inline]] Ref pop() {
+    if (top_ == bottom_) [[unlikely]] {
+      top_ = find_work(worker_, bottom_);
+      if (top_ == bottom_) return 0;
+    }
+    const Ref newest = *--top_;
+    if (kWorkers > 1 && idle_ != 0 && top_ != bottom_ && hand_over(*bottom_)) {
+      --top_;
+      for (Ref* entry = bottom_; entry != top_; ++entry) entry[0] = entry[1];
+    }
+    __builtin_assume(newest != 0);
+    return newest;
+  }
+
+ private:
+  using Guard = Lock<Locks::WorkStack, (kWorkers > 1)>;
+  static constexpr uint32_t kEntries = 32;
+  static constexpr uint32_t kHalf = kEntries / 2;
+  static constexpr Ref kAllDone = 1;
+
+  [[gnu::noinline]] static Ref* spill_half(Ref* bottom) {
+    const Guard guard;
+    for (uint32_t i = 0; i < kHalf; ++i) {
+      shared_stack.push(bottom[i]);
+      bottom[i] = bottom[i + kHalf];
+    }
+    return bottom + kHalf;
+  }
+
+  [[gnu::always_inline]] static bool hand_over(Ref ref) {
+    uint32_t waiting = 0;
+    {
+      const Guard guard;
+      waiting = idle_;
+      idle_ = waiting & (waiting - 1);
+    }
+    if (waiting != 0) gifts_[__builtin_ctz(waiting)] = ref;
+    return waiting != 0;
+  }
+
+  /// Gives the new top. Only a busy worker makes work, so the last to go idle ends the round.
+  [[gnu::noinline]] static Ref* find_work(uint32_t worker, Ref* top) {
+    constexpr uint32_t kEveryone = (1U << kWorkers) - 1;
+    gifts_[worker] = 0;
+    bool is_last = false;
+    {
+      const Guard guard;
+      if (!shared_stack.empty()) {
+        for (const Ref* end = top + kHalf / 2; top != end && !shared_stack.empty(); ++top)
+          *top = shared_stack.pop();
+        return top;
+      }
+      const uint32_t waiting = idle_ | 1U << worker;
+      is_last = waiting == kEveryone;
+      idle_ = is_last ? 0 : waiting;
+    }
+    for (uint32_t other = 0; is_last && other < kWorkers; ++other) gifts_[other] = kAllDone;
+    spin_while_equal(gifts_[worker], 0);
+    *top = gifts_[worker];
+    return *top == kAllDone ? top : top + 1;
+  }
+
+  static inline Ref entries_[kWorkers][kEntries];
+  static inline volatile Ref gifts_[kWorkers];
+  static inline volatile uint32_t idle_;  ///< A bit for each worker that waits for a gift.
+
+  uint32_t worker_;
+  Ref* bottom_;
+  Ref* top_;
+};
+
+}  // namespace gc

@@ -1,0 +1,116 @@
+#include "sim/backend/upmem_backend.hpp"
+
+#include <utility>
+
+#include "sim/heap/reachability.hpp"
+
+namespace pimgc {
+
+using dpu::Space;
+using gc::Errand;
+
+UpmemBackend::UpmemBackend(const Config& config, const HeapMap& map)
+    : config_(config),
+      map_(map),
+      dpu_(config.value("upmem"), config.machine),
+      wram_("WRAM", config.machine.wram_bytes),
+      mram_("MRAM", config.machine.mram_bytes),
+      watch_(map, wram_, mram_, config.verify) {}
+
+void UpmemBackend::publish_mram(uint32_t address, uint32_t bytes) {
+  dpu_.write(Space::Mram, address, mram_.read(address, bytes));
+}
+
+void UpmemBackend::load(const Kernel& kernel) {
+  kernel_ = &kernel;
+  dpu_.load(kernel.elf);
+  wram_.write(0, dpu_.read(Space::Wram, 0, wram_.size()));
+}
+
+dpu::Stop UpmemBackend::launch() {
+  dpu_.write(Space::Wram, 0, wram_.read(0, wram_.size()));
+  dpu::Stop stop = dpu_.launch();
+  wram_.write(0, dpu_.read(Space::Wram, 0, wram_.size()));
+  return stop;
+}
+
+void UpmemBackend::on_stop(const gc::Outcome& outcome) {
+  const dpu::Cycles cycles = dpu_.cycles_between(outcome.started, outcome.stopped);
+  cycles_ += cycles;
+  auto& steps = phases_[phase_].cycles;
+  steps.resize(1);
+  steps[0].second += cycles;
+  if (config_.instrumented) collect_tallies();
+
+  // An overlay leaves the roots in the saved kernel, where the next stop will show them.
+  if (std::exchange(is_in_overlay_, outcome.errand == Errand::Overlay)) return;
+  fetch_heap();
+  if (outcome.errand >= Errand::MinorBegins) return follow_collection(outcome.errand);
+  if (!config_.verify) return;
+  for (uint32_t heap = 0; heap < map_.heaps; ++heap) {
+    const HeapView view(map_, wram_, mram_, heap);
+    // A heap that is swept lazily cannot be walked, but can be traced.
+    config_.collector.concurrent ? static_cast<void>(graph_checksum(view))
+                                 : check_well_formed(view);
+  }
+  ++heap_checks_;
+}
+
+void UpmemBackend::follow_collection(Errand errand) {
+  if (errand == Errand::Collected) {
+    watch_.end_collection(0);
+    phase_ = "mutator";
+  } else {
+    watch_.begin_collection(0, errand == Errand::MajorBegins);
+    phase_ = errand == Errand::MajorBegins ? "major" : "minor";
+  }
+}
+
+/// Only the blocks that differ are written, since the verifier looks at those.
+void UpmemBackend::fetch_heap() {
+  constexpr uint32_t kBlock = dpu::Memory::kBlockBytes;
+  const uint32_t start = map_.launch.handles.address;
+  const std::string contents = dpu_.read(Space::Mram, start, map_.old.end - start);
+  for (size_t offset = 0; offset < contents.size(); offset += kBlock) {
+    const std::string_view block = std::string_view(contents).substr(offset, kBlock);
+    if (block != mram_.read(start + offset, block.size())) mram_.write(start + offset, block);
+  }
+}
+
+void UpmemBackend::collect_tallies() {
+  const dpu::Symbol* start = kernel_->program.find_symbol("__start_gc_tallies");
+  const dpu::Symbol* stop = kernel_->program.find_symbol("__stop_gc_tallies");
+  if (start == nullptr || stop == nullptr) return;
+  for (uint32_t address = start->address; address < stop->address;) {
+    const std::string_view name = wram_.read(address, gc::kMaxNameLength);
+    dpu::DmaCounts& counts = phases_[phase_].dma[std::string(name.substr(0, name.find('\0')))];
+    address += gc::kMaxNameLength;
+    for (uint32_t tasklet = 0; tasklet < config_.tasklets();
+         ++tasklet, address += sizeof(gc::Tally)) {
+      const auto now = wram_.read_as<gc::Tally>(address);
+      const gc::Tally was = is_in_overlay_ ? gc::Tally() : std::exchange(tallies_[address], now);
+      counts += {now.reads - was.reads, now.writes - was.writes, now.bytes - was.bytes};
+    }
+  }
+}
+
+Measured UpmemBackend::measure(const Ending& ending, const Json& config, std::string_view elf) {
+  Json result = result_header(kernel_->program, ending, config, elf);
+  result["provenance"]["device"] = dpu_.identity();
+  result["heap_checks"] = heap_checks_;
+  if (!ending.is_ok()) return {result};
+  result["seconds"] = config_.machine.seconds(cycles_);
+  result["cycles"]["total"] = cycles_;
+  if (!config_.instrumented) return {result};
+  add_phases(result, phases_);
+  watch_.add_keys(result);
+  for (const char* pointer :
+       {"/cycles/by_step", "/cycles/by_phase/host", "/dma/by_cause/overlay"}) {
+    const Json::json_pointer unmeasured(pointer);
+    result[unmeasured.parent_pointer()].erase(unmeasured.back());
+  }
+  for (Json& by_cause : result["dma"]["by_phase_and_cause"]) by_cause.erase("overlay");
+  return {result};
+}
+
+}  // namespace pimgc

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <optional>
+
+#include "sim/config/config.hpp"
+#include "workloads/import/heap_graph.hpp"
+#include "workloads/replay/replay.hpp"
+
+namespace pimgc {
+
+/// What a workload's file becomes: a heap to lay out, steps to replay, or for most, neither.
+struct Input {
+  std::optional<heaps::HeapGraph> dump;
+  std::optional<heaps::Replay> replay;
+  Json description;  ///< The result's `input`, or null.
+};
+
+Input read_input(const Config& config);
+
+}  // namespace pimgc

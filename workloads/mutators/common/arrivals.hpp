@@ -1,0 +1,91 @@
+#pragma once
+
+#include "workloads/mutators/common/random.hpp"
+
+namespace workload {
+
+/// When each mutator's request arrived, by the cycle counter. The host reads it for the latency.
+[[gnu::used]] inline uint32_t arrived_at[gc::build::mutators] asm("gc_arrived_at");
+
+/// Seeded Poisson arrivals that wait for no one. Of the idle mutators one watches the clock, and
+/// the others sleep, so that waiting takes few issue slots from work.
+class Arrivals {
+ public:
+  static constexpr uint32_t kNone = ~0U;
+
+  static void start(uint32_t total, uint32_t mean_cycles) {
+    total_ = total;
+    mean_ = mean_cycles;
+    random_state_ = Random(gc::build::mutators).next();
+    due_ = gc::read_clock();
+  }
+
+  /// Waits for a request, and gives its number; kNone when all have been taken.
+  [[gnu::noinline]] static uint32_t next() {
+    for (uint32_t number = try_take(); taken_ < total_ || number != kNone; number = try_take()) {
+      if (number != kNone) {
+        if (has_watcher_ == 0) gc::World::wake_sleeper();
+        return number;
+      }
+      if (become_watcher()) {
+        watch();
+      } else {
+        gc::World::sleep([] { return has_watcher_ == 0 || taken_ == total_; });
+      }
+    }
+    while (gc::World::wake_sleeper()) {
+    }
+    return kNone;
+  }
+
+ private:
+  static bool is_due() { return static_cast<int32_t>(gc::read_clock() - due_) >= 0; }
+
+  static uint32_t try_take() {
+    if (!is_due()) return kNone;
+    const gc::Lock<gc::Locks::Workload> lock;
+    if (taken_ == total_ || !is_due()) return kNone;
+    arrived_at[gc::mutator_id()] = due_;
+    fraction_ += next_gap();
+    due_ = due_ + (fraction_ / gc::build::clock_step);
+    fraction_ %= gc::build::clock_step;
+    const uint32_t number = taken_;
+    taken_ = number + 1;
+    return number;
+  }
+
+  /// -ln(u) times the mean, from a logarithm in 256ths that is good to about one percent.
+  static uint32_t next_gap() {
+    random_state_ = Random::after(random_state_);
+    const uint32_t zeros = __builtin_clz(random_state_);
+    const auto mantissa = static_cast<uint8_t>(random_state_ << zeros >> 23);
+    const uint32_t log2 = (256 * (zeros + 1)) - mantissa - (mantissa * (256 - mantissa) * 11 >> 13);
+    const uint32_t ln = log2 * 355 >> 9;
+    return (ln * (mean_ >> 8)) + (ln * (mean_ & 255) >> 8);
+  }
+
+  static bool become_watcher() {
+    const gc::Lock<gc::Locks::Workload> lock;
+    const bool was_free = has_watcher_ == 0;
+    has_watcher_ = 1;
+    return was_free;
+  }
+
+  static void watch() {
+    while (taken_ < total_ && !is_due()) {
+      gc::spin_for(32);
+      gc::safepoint();
+    }
+    has_watcher_ = 0;
+  }
+
+  static inline uint32_t total_;
+  static inline uint32_t mean_;
+  static inline uint32_t random_state_;
+  static inline uint32_t fraction_;
+  static inline volatile uint32_t due_;
+  static inline volatile uint32_t taken_;
+  static inline volatile uint32_t has_watcher_;
+};
+
+}  // namespace workload
