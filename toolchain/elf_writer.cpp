@@ -97,19 +97,20 @@ class Writer {
 
   /// Assembly with no stacks does not say.
   static uint32_t tasklets_of(const dpu::Program& program) {
+    if (const dpu::Symbol* stated = program.find_symbol(elf::kTaskletsSymbol))
+      return stated->address;
     const std::optional<dpu::Stacks> stacks = program.stacks();
     return stacks ? program.symbol(dpu::Stacks::kSymbol).size / stacks->bytes_each : 1;
   }
 
   void add_symbols(const dpu::Program& program) {
     std::vector<Elf32_Sym> table(1);
-    if (program.find_symbol(elf::kTaskletsSymbol) == nullptr) {
-      table.push_back({.st_name = strings_.add(elf::kTaskletsSymbol),
-                       .st_value = tasklets_of(program),
-                       .st_info = ELF32_ST_INFO(STB_GLOBAL, STT_NOTYPE),
-                       .st_shndx = SHN_ABS});
-    }
+    table.push_back({.st_name = strings_.add(elf::kTaskletsSymbol),
+                     .st_value = tasklets_of(program),
+                     .st_info = ELF32_ST_INFO(STB_GLOBAL, STT_NOTYPE),
+                     .st_shndx = SHN_ABS});
     for (const dpu::Symbol& symbol : program.symbols) {
+      if (symbol.name == elf::kTaskletsSymbol) continue;
       const bool is_code = symbol.space == Space::Iram;
       const uint32_t unit = is_code ? elf::kBytesPerInstruction : 1;
       const auto section = section_of_.find(symbol.space);

@@ -8,6 +8,9 @@ kernel:
 	stop true, .Lwake
 .Lwake:
 	jz r2, finish
+	nop				// By now the other has stopped, so no resume is tried twice.
+	nop
+	nop
 	resume r1, 0, nz, .
 	add r2, r2, -1, nz, .Lloop
 	jnz id, finish

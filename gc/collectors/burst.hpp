@@ -4,6 +4,7 @@
   "parallel": true,
   "options": {
     "gather": {"default": true, "doc": "Gather survivors in spare WRAM, and promote them in bulk"},
+    "overlap": {"default": true, "doc": "Write gathered blocks while the tracing goes on"},
     "hand_over": {"default": true, "doc": "A minor collection hands work to idle tasklets directly"}
   }
 } */
@@ -16,23 +17,34 @@
 namespace gc {
 
 [[gnu::always_inline]] inline void evacuate(uint32_t worker, auto&& gray) {
-  Stage stage;
-  const auto visit = [&](auto slot) {
+  const auto visit = [&](auto slot) __attribute__((always_inline)) {
     const Ref young = slot.load();
     const Traced traced = nursery::trace_object(young);
     if (traced.first) gray.push(young);
     if (traced.moved) slot.store(traced.ref);
   };
 
+  const auto blacken = [&](Ref young, Header header) __attribute__((always_inline)) {
+    const Layout layout = layout_of(header);
+    scan_object(InWram{young}, layout, visit);
+    option::gather ? Stage::promote(young, header, layout.bytes)
+                   : nursery::promote(young, layout.bytes);
+  };
+
   nursery::scan_roots(worker, visit);
   step<"trace">();
   while (const Ref young = gray.pop()) {
-    const Layout layout = layout_of(nursery::head(young).header);
-    scan_object(InWram{young}, layout, visit);
-    option::gather ? stage.promote(young, layout.bytes) : nursery::promote(young, layout.bytes);
+    // The same code twice: the first is compiled for a cached class alone, and so is shorter.
+    const Header header = nursery::head(young).header;
+    if (is_in_wram(header)) [[likely]] {
+      blacken(young, header);
+      keep_branch();
+    } else {
+      blacken(young, header);
+    }
   }
   step<"promote">();
-  if (option::gather) stage.flush(worker);
+  if (option::gather) Stage::flush(worker);
 }
 
 inline void gather_survivors(uint32_t worker) {

@@ -150,6 +150,7 @@ class Concurrent : public MramCollector {
     Markers::clear_marks();
     begin_cycle(false, true);
     step<"mark">();
+    Markers::wait();
     if (!try_end_cycle()) out_of_memory(Outcome::Failure::TableFull);
     due_ = Due::Nothing;
     if (request.full || (request.bytes != 0 && !has_room(request.bytes))) compact();

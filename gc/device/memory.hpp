@@ -25,6 +25,10 @@ constexpr T max(T a, T b) {
   return b < a ? a : b;
 }
 
+/// A DPU's jump costs one instruction, so arithmetic that avoids one is slower. This stops clang
+/// from making that trade, and from moving instructions across it.
+[[gnu::always_inline]] inline void keep_branch() { asm volatile(""); }
+
 /// A WRAM buffer that a DMA can fill.
 template <uint32_t kWords>
 struct alignas(8) Block {

@@ -35,6 +35,12 @@ inline void wake(uint32_t tasklet) {
   asm volatile("resume %0, 0, nz, ." : : "r"(tasklet) : "memory");
 }
 
+/// Sets a word that others poll. A plain volatile store could overtake the writes before it.
+inline void publish(volatile uint32_t& word, uint32_t value) {
+  asm volatile("" ::: "memory");
+  word = value;
+}
+
 /// These poll, which takes issue slots from the tasklets that work.
 inline void spin_while_equal(const volatile uint32_t& word, uint32_t value) {
   asm volatile(".mark spin\n lw r13, %0, 0\n .mark spin\n jeq %1, r13, .-1"

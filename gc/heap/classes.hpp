@@ -30,6 +30,7 @@ extern const char classes_end[] asm("__stop_gc_classes");
 /// A young object names its class in the cache, and an old one in the table.
 inline Header global_header(Header header) {
   if (option::layout_cache && is_in_wram(header)) [[likely]] {
+    keep_branch();
     header += launch.class_shift;
   }
   return header;

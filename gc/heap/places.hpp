@@ -11,8 +11,10 @@ struct InWram {
   Ref object;
 
   [[gnu::always_inline]] static void scan(uint32_t address, uint32_t bits, auto&& visit) {
-    for (; bits != 0; bits >>= 1, address += 4) {
+    for (; bits != 0; bits >>= 1) {
       if ((bits & 1) != 0) visit(WramSlot(address));
+      address += 4;
+      keep_branch();  // The shift then stands next to the loop's jump, and they fuse.
     }
   }
 };

@@ -1,5 +1,5 @@
 // A work stack whose workers keep their work to themselves until one is idle, and then hand it
-// their oldest entry directly. No lock is taken while all are busy, and none is rushed at.
+// an entry directly. No lock is taken while all are busy, and none is rushed at.
 #pragma once
 
 #include "gc/heap/work_stack.hpp"
@@ -10,25 +10,27 @@ namespace gc {
 template <uint32_t kWorkers = build::workers>
 class SharingStack {
  public:
-  explicit SharingStack(uint32_t worker)
-      : worker_(worker), bottom_(entries_[worker]), top_(bottom_) {}
+  explicit SharingStack(uint32_t worker) : worker_(worker), top_(entries_[worker]) {}
 
   [[gnu::always_inline]] void push(Ref ref) {
-    if (top_ == bottom_ + kEntries) [[unlikely]] {
-      top_ = spill_half(bottom_);
+    if (kWorkers > 1 && idle_ != 0 && hand_over(ref)) return;
+    *top_ = ref;
+    keep_branch();  // Or clang adds first, and needs a move.
+    ++top_;
+    if (is_at_an_end(top_)) [[unlikely]] {
+      top_ = spill_half(top_ - kEntries);
     }
-    *top_++ = ref;
   }
 
   [[gnu::always_inline]] Ref pop() {
-    if (top_ == bottom_) [[unlikely]] {
-      top_ = find_work(worker_, bottom_);
-      if (top_ == bottom_) return 0;
+    if (is_at_an_end(top_)) [[unlikely]] {
+      top_ = find_work(worker_, top_);
+      if (is_at_an_end(top_)) return 0;
     }
     const Ref newest = *--top_;
-    if (kWorkers > 1 && idle_ != 0 && top_ != bottom_ && hand_over(*bottom_)) {
-      --top_;
-      for (Ref* entry = bottom_; entry != top_; ++entry) entry[0] = entry[1];
+    if (kWorkers > 1 && idle_ != 0 && !is_at_an_end(top_)) [[unlikely]] {
+      Ref* const bottom = &wram<Ref>(address_of(top_) & ~(sizeof entries_[0] - 1));
+      if (hand_over(*bottom)) *bottom = *--top_;
     }
     __builtin_assume(newest != 0);
     return newest;
@@ -40,7 +42,10 @@ class SharingStack {
   static constexpr uint32_t kHalf = kEntries / 2;
   static constexpr Ref kAllDone = 1;
 
-  [[gnu::noinline]] static Ref* spill_half(Ref* bottom) {
+  /// Each stack is aligned to its size, so one instruction tests this.
+  static bool is_at_an_end(const Ref* top) { return address_of(top) % sizeof entries_[0] == 0; }
+
+  [[gnu::always_inline]] static Ref* spill_half(Ref* bottom) {
     const Guard guard;
     for (uint32_t i = 0; i < kHalf; ++i) {
       shared_stack.push(bottom[i]);
@@ -61,7 +66,7 @@ class SharingStack {
   }
 
   /// Gives the new top. Only a busy worker makes work, so the last to go idle ends the round.
-  [[gnu::noinline]] static Ref* find_work(uint32_t worker, Ref* top) {
+  [[gnu::always_inline]] static Ref* find_work(uint32_t worker, Ref* top) {
     constexpr uint32_t kEveryone = (1U << kWorkers) - 1;
     gifts_[worker] = 0;
     bool is_last = false;
@@ -82,12 +87,11 @@ class SharingStack {
     return *top == kAllDone ? top : top + 1;
   }
 
-  static inline Ref entries_[kWorkers][kEntries];
+  alignas(4 * kEntries) static inline Ref entries_[kWorkers][kEntries];
   static inline volatile Ref gifts_[kWorkers];
   static inline volatile uint32_t idle_;  ///< A bit for each worker that waits for a gift.
 
   uint32_t worker_;
-  Ref* bottom_;
   Ref* top_;
 };
 

@@ -5,56 +5,56 @@
 namespace gc {
 
 /// The WRAM above the nursery stands for the next bytes of the old space. Survivors are gathered
-/// there at their final places, and leave together in DMAs of 2,048 bytes.
+/// there at their final places, and leave together in DMAs of 2,048 bytes. A block may leave before
+/// all its objects are in; each looks after it has been gathered, and follows alone if it missed.
 class Stage {
  public:
-  /// Each worker makes its own.
-  Stage() : shift_(start() - first_), end_(first_ + (build::wram_bytes - start())) {}
-
   /// Call before each minor collection.
-  static void open() { first_ = heap().old.top; }
+  static void open() {
+    const uint32_t start = heap().young.start + launch.young_bytes;
+    flushed_ = heap().old.top;
+    shift_ = start - flushed_;
+    end_ = flushed_ + (build::wram_bytes - start);
+    safe_end_ = end_ - kLargestGathered;
+    lead_ = max(lead_ - (lead_ / 8), kLeastLead);
+  }
 
-  [[gnu::always_inline]] void promote(Ref young, uint32_t bytes) {
-    const Head& head = nursery::head(young);
-    const Ref old = head.forwarding;
-    if (old >= end_) return nursery::promote(young, bytes);
-    if (bytes > kLargestGathered || old + bytes > end_) {
-      wram<Postponed>(old + shift_) = {young, postponed_};
-      postponed_ = old + shift_;
-      return;
+  [[gnu::always_inline]] static void promote(Ref young, Header header, uint32_t bytes) {
+    const Ref old = nursery::head(young).forwarding;
+    if (old >= safe_end_ || bytes > kLargestGathered) [[unlikely]] {
+      return promote_alone(young, bytes);
     }
-    wram<Head>(old + shift_) = {global_header(head.header), 0};
-    copy_fields(young, old + shift_, bytes);
+    const uint32_t place = old + shift_;
+    wram<Head>(place) = {global_header(header), 0};
+    copy_fields(young, place, bytes);
+    if (option::overlap && old - flushed_ >= lead_) [[unlikely]] {
+      catch_up(old, bytes);
+    }
   }
 
   /// Every worker calls this when all have finished promoting.
-  void flush(uint32_t worker) const {
+  [[gnu::always_inline]] static void flush(uint32_t worker) {
     const uint32_t end = min(heap().old.top, end_);
-    for (uint32_t old = first_ + (worker * dma::kMaxBytes); old < end;
+    for (uint32_t old = flushed_ + (worker * dma::kMaxBytes); old < end;
          old += build::workers * dma::kMaxBytes) {
       dma::write_all<"object_copy">(old, old + shift_, min(end - old, dma::kMaxBytes));
-    }
-    if (postponed_ == 0) return;
-    const Lock<Locks::Allocation, kManyWorkers> lock;
-    for (uint32_t next = postponed_; next != 0;) {
-      const uint32_t place = next;
-      next = wram<Postponed>(place).next;
-      wram<Postponed>(place).next = all_postponed_;
-      all_postponed_ = place;
     }
   }
 
   /// After the flush, whose bytes these replace.
   static void promote_postponed() {
-    for (; all_postponed_ != 0; all_postponed_ = wram<Postponed>(all_postponed_).next) {
-      const Ref young = wram<Postponed>(all_postponed_).young;
+    for (; postponed_ != 0; postponed_ = wram<Postponed>(postponed_).next) {
+      const Ref young = wram<Postponed>(postponed_).young;
       nursery::promote(young, size_of(nursery::head(young).header));
     }
   }
 
  private:
   /// Copying more within WRAM takes longer than a DMA of its own.
-  static constexpr uint32_t kLargestGathered = 128;
+  static constexpr uint32_t kLargestGathered = kMaxClassBytes;
+
+  static constexpr uint32_t kLeastLead = 3 * dma::kMaxBytes / 2;
+  static constexpr uint32_t kLeadForAMiss = 64;
 
   /// Lies where its object would.
   struct Postponed {
@@ -62,7 +62,31 @@ class Stage {
     uint32_t next;
   };
 
-  static uint32_t start() { return heap().young.start + launch.young_bytes; }
+  /// After gathering an object that has missed its block's flush, or that lies far past the next.
+  [[gnu::always_inline]] static void catch_up(Ref old, uint32_t bytes) {
+    {
+      const Lock<Locks::RememberedSet, kManyWorkers> lock;
+      const Ref next = flushed_;
+      if (old < next) {
+        lead_ = lead_ + kLeadForAMiss;
+      } else {
+        if (old - next < lead_) return;
+        old = next;
+        bytes = dma::kMaxBytes;
+        flushed_ = next + bytes;
+      }
+    }
+    dma::write_all<"object_copy">(old, old + shift_, bytes);
+  }
+
+  /// One that starts on the stage must wait for the flush, which would overwrite it.
+  [[gnu::always_inline]] static void promote_alone(Ref young, uint32_t bytes) {
+    const Ref old = nursery::head(young).forwarding;
+    if (old >= end_) return nursery::promote(young, bytes);
+    const Lock<Locks::Allocation, kManyWorkers> lock;
+    wram<Postponed>(old + shift_) = {young, postponed_};
+    postponed_ = old + shift_;
+  }
 
   /// Unrolled, at three instructions for 8 bytes.
   template <uint32_t kOffset = sizeof(Head)>
@@ -74,12 +98,13 @@ class Stage {
     }
   }
 
-  static inline Ref first_;
-  static inline uint32_t all_postponed_;
-
-  uint32_t shift_;
-  Ref end_;
-  uint32_t postponed_ = 0;
+  static inline volatile Ref flushed_;
+  /// A block leaves early once an object this far past its start is in. Misses make it longer.
+  static inline volatile uint32_t lead_;
+  static inline Ref end_;
+  static inline Ref safe_end_;  ///< An object that starts below it also ends on the stage.
+  static inline uint32_t shift_;
+  static inline uint32_t postponed_;
 };
 
 }  // namespace gc

@@ -28,7 +28,11 @@ inline Table scratch() {
 [[gnu::const]] inline bool is_in_wram(uint32_t address) {
   return build::nursery && address < build::mram_base;
 }
-inline bool is_young(Ref ref) { return ref != 0 && is_in_wram(ref); }
+inline bool is_young(Ref ref) {
+  if (ref == 0) return false;
+  keep_branch();
+  return is_in_wram(ref);
+}
 
 [[noreturn]] inline void out_of_memory(Outcome::Failure failure, uint32_t wanted_bytes = 0) {
   outcome.wanted_bytes = wanted_bytes;

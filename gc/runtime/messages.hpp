@@ -43,11 +43,6 @@ class Channel {
     GraphSize size;
   };
 
-  /// The compiler may move no access across this store.
-  static void publish(volatile uint32_t& word, uint32_t value) {
-    asm volatile("sw %0, 0, %1" : : "r"(&word), "r"(value) : "memory");
-  }
-
   /// Room for the whole copy comes first, so that no collection sees it half made.
   static Ref deliver(uint32_t sender, const Root& graph, GraphSize size) {
     require(graph.get() != 0 && size.bytes % 8 == 0 && size.bytes != 0 && size.bytes < kFiller);

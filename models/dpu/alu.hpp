@@ -8,6 +8,9 @@
 
 namespace pimgc::dpu {
 
+/// The vendor's compiler loads a lock's number as a signed byte, so -56 names the bit 200.
+constexpr uint32_t lock_bit(uint32_t sum) { return sum >= 0xffff'ff80 ? sum & 0xff : sum; }
+
 /// Everything that a condition can ask about.
 struct Outcome {
   uint32_t result = 0;

@@ -28,6 +28,15 @@ std::string_view fault_meaning(int32_t code) {
 
 void CoreBus::transfer(Direction direction, uint32_t wram_address, uint32_t mram_address,
                        uint32_t bytes) {
+  if (core_.machine.dma.misaligned == Misaligned::Truncate) {
+    wram_address -= wram_address % kDmaAlignment;
+    mram_address -= mram_address % kDmaAlignment;
+  } else if ((wram_address | mram_address) % kDmaAlignment != 0) {
+    fail(
+        fmt::format("misaligned DMA between WRAM {:#x} and MRAM {:#x}; "
+                    "machine.dma.misaligned=truncate allows it",
+                    wram_address, mram_address));
+  }
   check_access(core_.wram, wram_address, bytes, kDmaAlignment);
   check_access(core_.mram, mram_address, bytes, kDmaAlignment);
   const Cycles done =

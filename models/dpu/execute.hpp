@@ -108,8 +108,8 @@ struct Effect {
       effect.jumps = true;
       effect.target = a + b;
       break;
-    case Acquire: outcome.result = bus.set_lock(a + b, true); break;
-    case Release: outcome.result = bus.set_lock(a + b, false); break;
+    case Acquire: outcome.result = bus.set_lock(lock_bit(a + b), true); break;
+    case Release: outcome.result = bus.set_lock(lock_bit(a + b), false); break;
     case Boot: outcome.result = bus.wake(a + b, true); break;
     case Resume: outcome.result = bus.wake(a + b, false); break;
     case Stop: bus.stop(); break;

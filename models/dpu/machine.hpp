@@ -15,6 +15,7 @@ inline constexpr uint32_t kMaxDmaBytes = 2048;
 
 enum class Engine : uint8_t { Fast, Reference };
 enum class DmaModel : uint8_t { Overlapped, Serial };
+enum class Misaligned : uint8_t { Fault, Truncate };
 
 struct PipelineTiming {
   uint64_t revolver_cycles = 11;
@@ -25,6 +26,7 @@ struct PipelineTiming {
 
 struct DmaTiming {
   DmaModel model = DmaModel::Overlapped;
+  Misaligned misaligned = Misaligned::Fault;
   double cycles_per_byte = 0.5;
   uint64_t read_setup_cycles = 37;
   uint64_t write_setup_cycles = 31;

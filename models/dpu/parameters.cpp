@@ -53,6 +53,9 @@ std::vector<Parameter> parameters_of(Machine& machine) {
        "Issue slots that a replay adds"},
       {"dma.model", choice(dma.model, {"overlapped", "serial"}), Simulator,
        "Whether a request's tail overlaps the next request"},
+      {"dma.misaligned", choice(dma.misaligned, {"fault", "truncate"}), Simulator,
+       "Hardware drops an address's low three bits, which hides bugs, and which some programs "
+       "need"},
       {"dma.cycles_per_byte", Real{&dma.cycles_per_byte, 0, 1000}, Published,
        "Engine time for each byte"},
       {"dma.read_setup_cycles", cycles(dma.read_setup_cycles), Fitted,

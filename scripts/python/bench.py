@@ -67,7 +67,15 @@ def measure(bench: Bench) -> None:
     rows.append(["`configs/gc.json`, millions of yardstick steps", *steps, "at most 200"])
     print(markdown_table(["Run", "`fast`", "`reference`", "Target for `fast`"], rows))
 
-    unverified = bench.median([*MAIN_JOB, "--set", "verify=false"])
+    # A small difference, so it takes the fastest of several turns of each.
+    turns = [
+        [
+            bench.once([*MAIN_JOB, "--set", f"verify={verify}"]).seconds
+            for verify in ("false", "true")
+        ]
+        for _ in range(5)
+    ]
+    unverified, verified = map(min, zip(*turns))
     tenfold = bench.median([*MAIN_JOB, "--set", "workload.insertions=3000000"], 1)
     print(
         markdown_table(
@@ -78,7 +86,7 @@ def measure(bench: Bench) -> None:
                 ["Compiling its kernel and overlay", f"{cold.seconds:.1f} s", "at most 3 s"],
                 [
                     "The verifier's share",
-                    f"{1 - unverified.seconds / main_job.seconds:.0%}",
+                    f"{1 - unverified / verified:.0%}",
                     "under 25%",
                 ],
                 ["Memory", f"{main_job.megabytes:.0f} MB", "under 100 MB"],

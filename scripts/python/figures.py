@@ -1,5 +1,6 @@
-"""The figures that a sweep's rows allow. Seeds are averaged, except in the figure of their spread."""
+"""The figures that a sweep's rows allow. Seeds are averaged, except in their own figure."""
 
+import io
 import itertools
 from dataclasses import dataclass
 from statistics import fmean
@@ -35,6 +36,13 @@ class Plot:
     name: str
     caption: str
     figure: Figure
+
+
+def rendered(figure: Figure, kind: str) -> bytes:
+    image = io.BytesIO()
+    undated = {"Date": None, "Creator": None} if kind == "svg" else {"CreationDate": None}
+    figure.savefig(image, format=kind, metadata=undated)
+    return image.getvalue()
 
 
 def spread_out(groups: list[Group], limit: int) -> tuple[list[Group], str]:
@@ -130,7 +138,7 @@ def along(axis: str, series: list[Group]) -> Figure:
         for line, colour, marker in zip(series, COLOURS, MARKERS):
             draw_line(axes, axis, key, line, {"color": colour, "marker": marker, "markersize": 4})
         axes.set(title=title, xlabel="heap.old, in minimum heaps" if is_multiple else axis)
-        axes.set_ylim(bottom=0)
+        axes.set_ylim(0, 1.05 * axes.get_ylim()[1])
         axes.xaxis.set_major_formatter(EngFormatter())
         axes.yaxis.set_major_formatter(EngFormatter("s"))
     add_legend(axes)
@@ -227,7 +235,10 @@ def plots_of(rows: list[Row]) -> Iterator[Plot]:
                 group_by(rows, [other for other in axes if other != axis]), MAX_LINES
             )
             name = "".join(letter if letter.isalnum() else "-" for letter in axis)
-            caption = f"Simulated time against {axis}. Bars span the seeds, and a cross on top marks a run that did not finish."
+            caption = (
+                f"Simulated time against {axis}. Bars span the seeds, and a cross on top marks a "
+                "run that did not finish."
+            )
             yield Plot(f"time-by-{name}", caption + note, along(axis, series))
 
     groups, note = spread_out(group_by(rows, axes), MAX_BARS)

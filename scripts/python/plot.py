@@ -3,24 +3,15 @@
 import argparse
 import base64
 import html
-import io
 import sys
 from pathlib import Path
 
-from figures import Plot, plots_of
+from figures import plots_of, rendered
 from sweep_results import BadResults, Row, accesses, read_rows
 
 STYLE = """body { font: 15px/1.5 system-ui, sans-serif; max-width: 64rem; margin: 2rem auto; padding: 0 1rem }
 img { max-width: 100% } figure { margin: 2rem 0 } table { border-collapse: collapse }
 td, th { padding: .1rem .7rem; text-align: right; border-bottom: 1px solid #ddd }"""
-
-
-def rendered(plot: Plot, kind: str) -> bytes:
-    image = io.BytesIO()
-    plot.figure.savefig(
-        image, format=kind, metadata={"Date" if kind == "svg" else "CreationDate": None}
-    )
-    return image.getvalue()
 
 
 def table_of(rows: list[Row]) -> str:
@@ -37,7 +28,8 @@ def table_of(rows: list[Row]) -> str:
         counts = [
             row["cycles"]["total"],
             accesses(row["dma"]["total"]),
-            *row["collections"].values(),
+            row["collections"]["minor"],
+            row["collections"]["major"],
         ]
         return [f"{row['seconds']:.4g}", *(f"{count:,}" for count in counts)]
 
@@ -53,7 +45,7 @@ def files_of(title: str, rows: list[Row]) -> dict[str, bytes]:
     sections = []
     for plot in plots_of(rows):
         for kind in ("svg", "pdf"):
-            files[f"plots/{plot.name}.{kind}"] = rendered(plot, kind)
+            files[f"plots/{plot.name}.{kind}"] = rendered(plot.figure, kind)
         image = base64.b64encode(files[f"plots/{plot.name}.svg"]).decode()
         caption = html.escape(plot.caption)
         sections.append(

@@ -17,11 +17,11 @@ using link::kDpusPerRank;
 
 constexpr uint32_t kRanks = 40;
 
+/// Programs that were written for hardware may rely on what it does with a misaligned DMA.
 dpu::Machine chosen_machine() {
-  const char* file = std::getenv("PIMGC_CONFIG");
-  if (file == nullptr) return {};
   Settings settings;
-  settings.add_file(file);
+  settings.add_assignment("machine.dma.misaligned=truncate");
+  if (const char* file = std::getenv("PIMGC_CONFIG")) settings.add_file(file);
   return resolve_machine(settings).machine;
 }
 

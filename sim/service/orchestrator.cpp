@@ -12,6 +12,8 @@ namespace {
 constexpr int kHorizon = 2000;
 constexpr size_t kMostTasks = 24;
 constexpr uint32_t kMostUsefulThreads = 8;
+/// Cycles differ, so each is given this much more time than the last one took.
+constexpr double kMargin = 1.25;
 
 }  // namespace
 
@@ -103,7 +105,7 @@ std::optional<Task> Orchestrator::task_of(size_t dpu) const {
   for (uint32_t threads = 1; threads <= std::min(settings_.pool_threads, kMostUsefulThreads);
        threads *= 2) {
     const int duration =
-        ticks(static_cast<double>(marker_time(client, threads) + known.overhead)) + 1;
+        ticks(kMargin * static_cast<double>(marker_time(client, threads) + known.overhead)) + 1;
     // A deadline moves between plans. One that has come nearer may still be met from the headroom.
     if (known.plan)
       task.deadline =

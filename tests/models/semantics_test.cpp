@@ -121,6 +121,19 @@ TEST_CASE("a DMA's length adds its immediate to the top byte of the WRAM address
   CHECK(run.dpu.mram().read_as<uint32_t>(64 + 24) == 7);
 }
 
+TEST_CASE("a lock's number may be a signed byte, as the vendor's compiler loads it") {
+  const AssemblyRun run(
+      "move r0, -56; acquire r0, 0, nz, .; acquire zero, 200, z, .+2; sw zero, 0, 1; stop");
+  CHECK(run.word(0) == 1);
+}
+
+TEST_CASE("a DMA can drop the low bits of its addresses, as hardware does") {
+  toolchain::AssemblyOptions options;
+  options.machine.dma.misaligned = dpu::Misaligned::Truncate;
+  const AssemblyRun run("sw zero, 8, 5; move r0, 15; move r1, 65; sdma r0, r1, 0; stop", options);
+  CHECK(run.dpu.mram().read_as<uint32_t>(64) == 5);
+}
+
 TEST_CASE("every form executes, or faults by name if its meaning is unknown") {
   std::set<std::string> refused;
   for (const isa::Form& form : isa::forms()) {

@@ -9,11 +9,11 @@
     "warm_up": {"default": 2000, "max": 100000000, "doc": "Requests before those"},
     "interval": {"default": 100000, "max": 100000000,
                  "doc": "Mean cycles between arrivals; 0 sends all at once"},
-    "shelves": {"default": 24, "min": 1, "max": 65536,
+    "shelves": {"default": 27, "min": 1, "max": 65536,
                 "doc": "Arrays of 64 records, 13 KiB in all, for each mutator"},
-    "reads": {"default": 12, "doc": "Records that a request reads"},
+    "reads": {"default": 20, "doc": "Records that a request reads"},
     "writes": {"default": 2, "doc": "Records of 200 bytes that it replaces"},
-    "temporaries": {"default": 10, "doc": "Objects of 64 bytes that live as long as it does"},
+    "temporaries": {"default": 6, "doc": "Objects of 64 bytes that live as long as it does"},
     "surge_at": {"default": 0, "doc": "The first request of a surge, counting the warm-up"},
     "surge_requests": {"default": 0, "doc": "Requests that allocate ten times the temporaries"}
   }
@@ -87,7 +87,7 @@ inline void open_store(uint32_t mutator) {
     const gc::Lock<gc::Locks::Workload> lock;
     if (++ready == gc::build::mutators) {
       Arrivals::start(option::warm_up + option::requests, option::interval);
-      is_open = 1;
+      gc::publish(is_open, 1);
     }
   }
   gc::World::await(is_open, 1);

@@ -66,9 +66,9 @@ class Arrivals {
 
   static bool become_watcher() {
     const gc::Lock<gc::Locks::Workload> lock;
-    const bool was_free = has_watcher_ == 0;
+    if (has_watcher_ != 0) return false;
     has_watcher_ = 1;
-    return was_free;
+    return true;
   }
 
   static void watch() {

@@ -1,0 +1,68 @@
+"""Local and remote marking."""
+
+from project import ROOT
+from sweep_results import Row
+
+from .lab import Columns, Lab, Tables, finished, in_ms, number, pivot, sim_json, table
+
+P99 = in_ms("latency.p99", 2)
+
+LATENCY: Columns = {"p50, ms": in_ms("latency.p50", 2), "p99, ms": P99}
+CYCLES: Columns = {
+    "Cycles": number("marking.cycles"),
+    "Remote": number("marking.remote_completed"),
+    "Fall-backs": number("marking.fallbacks"),
+}
+TRAFFIC: Columns = {
+    "Traffic over heap": number("service.traffic_over_heap", ".2f"),
+    "Cache hits": number("service.cache_hit_rate", ".0%"),
+}
+POOL: Columns = {
+    "Pool use": number("service.pool_use", ".0%"),
+    "Missed deadlines": number("service.missed_deadlines"),
+}
+PAUSE: Columns = {"Longest pause, ms": in_ms("pauses.max", 2)}
+
+
+def floating(row: Row) -> str:
+    return f"{row['marking']['floating_bytes'] / row['marking']['cycles'] / 1024:,.0f}"
+
+
+def tables(lab: Lab) -> Tables:
+    rows = finished(
+        [
+            {**sim_json("--config", ROOT / f"configs/dgc/{name}.json"), "axes": {"config": name}}
+            for name in ("local", "shm", "rdma", "upmem")
+        ]
+    )
+    yield "shipped", table(
+        rows,
+        ["config"],
+        {
+            **LATENCY,
+            "p99.9, ms": in_ms("latency.p999", 2),
+            **PAUSE,
+            **CYCLES,
+            "Checksum": number("checksum", "d"),
+        },
+    )
+    yield "shipped-service", table(
+        rows, ["config"], {"Floating KiB a cycle": floating, **TRAFFIC, **POOL}
+    )
+    yield "load", pivot(lab.sweep("dgc/sweeps/load"), "marking", "load", P99)
+    yield "allocation", pivot(lab.sweep("dgc/sweeps/allocation"), "marking", "bytes a request", P99)
+    yield "pace", table(lab.sweep("dgc/sweeps/pace"), ["marking"], LATENCY | CYCLES)
+    yield "cache", table(
+        lab.sweep("dgc/sweeps/cache"), ["marker.cache"], LATENCY | TRAFFIC | CYCLES
+    )
+    yield "faults", table(lab.sweep("dgc/sweeps/faults"), ["fault"], LATENCY | PAUSE | CYCLES)
+    if lab.is_full:
+        yield "ablations", table(
+            lab.sweep("dgc/sweeps/ablations"),
+            ["change"],
+            LATENCY | CYCLES | POOL | {"Floating KiB a cycle": floating},
+        )
+        saturation = {"Link saturated": number("service.link_saturated", ".0%")}
+        yield "scale", table(
+            lab.sweep("dgc/sweeps/scale"), ["dpus"], LATENCY | CYCLES | POOL | saturation
+        )
