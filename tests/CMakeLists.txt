@@ -30,4 +30,16 @@ add_test(NAME "scripts/record finds a known live set" COMMAND ${CMAKE_CURRENT_SO
 if(NOT PIMGC_SANITIZE)
   add_test(NAME "an installed tree works after it is moved"
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/scripts/install ${PROJECT_BINARY_DIR})
+  file(GLOB pages CONFIGURE_DEPENDS ../README.md ../docs/*.md)
+  foreach(page IN LISTS pages)
+    file(STRINGS ${page} blocks REGEX "^```sh$")
+    cmake_path(GET page FILENAME name)
+    if(blocks)
+      add_test(NAME "the commands of ${name} work"
+               COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/scripts/manual ${PROJECT_BINARY_DIR} ${page})
+    endif()
+  endforeach()
 endif()
+
+get_directory_property(script_tests TESTS)
+set_tests_properties(${script_tests} PROPERTIES ENVIRONMENT PIMGC_CACHE=${PROJECT_BINARY_DIR}/kernel-cache)

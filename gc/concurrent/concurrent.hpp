@@ -146,7 +146,8 @@ class Concurrent : public MramCollector {
     if (!request.full) count<"fallbacks">();
     step<"cancel">();
     Markers::cancel();
-    marking.is_ready = marking.is_remote = 0;
+    marking.is_ready = 0;
+    marking.is_remote = 0;
     Markers::clear_marks();
     begin_cycle(false, true);
     step<"mark">();

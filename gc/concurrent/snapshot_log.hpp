@@ -37,7 +37,9 @@ class SnapshotLog {
 
   static void clear() {
     for (Buffer& buffer : buffers_) buffer.size = 0;
-    marking.logged = marking.log_taken = has_overflowed_ = 0;
+    marking.logged = 0;
+    marking.log_taken = 0;
+    has_overflowed_ = 0;
   }
 
   /// If so, entries were lost, and the cycle must be dropped.

@@ -65,26 +65,32 @@ class SharingStack {
     return waiting != 0;
   }
 
-  /// Gives the new top. Only a busy worker makes work, so the last to go idle ends the round.
+  /// Gives the new top. Only a busy worker makes work, and it looks at what it has spilled before
+  /// it goes idle. So the last to go idle ends the round.
   [[gnu::always_inline]] static Ref* find_work(uint32_t worker, Ref* top) {
     constexpr uint32_t kEveryone = (1U << kWorkers) - 1;
+    while (!shared_stack.empty()) {
+      const Guard guard;
+      if (shared_stack.empty()) continue;
+      for (const Ref* end = top + (kHalf / 2); top != end && !shared_stack.empty(); ++top)
+        *top = shared_stack.pop();
+      return top;
+    }
     gifts_[worker] = 0;
-    bool is_last = false;
+    uint32_t waiting = 1U << worker;
     {
       const Guard guard;
-      if (!shared_stack.empty()) {
-        for (const Ref* end = top + kHalf / 2; top != end && !shared_stack.empty(); ++top)
-          *top = shared_stack.pop();
-        return top;
-      }
-      const uint32_t waiting = idle_ | 1U << worker;
-      is_last = waiting == kEveryone;
-      idle_ = is_last ? 0 : waiting;
+      idle_ = waiting |= idle_;
     }
-    for (uint32_t other = 0; is_last && other < kWorkers; ++other) gifts_[other] = kAllDone;
+    if (waiting == kEveryone) {
+      idle_ = 0;
+      for (volatile Ref& gift : gifts_) gift = kAllDone;
+    }
     spin_while_equal(gifts_[worker], 0);
     *top = gifts_[worker];
-    return *top == kAllDone ? top : top + 1;
+    if (*top == kAllDone) return top;
+    keep_branch();
+    return top + 1;
   }
 
   alignas(4 * kEntries) static inline Ref entries_[kWorkers][kEntries];

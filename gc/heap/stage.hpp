@@ -54,7 +54,7 @@ class Stage {
   static constexpr uint32_t kLargestGathered = kMaxClassBytes;
 
   static constexpr uint32_t kLeastLead = 3 * dma::kMaxBytes / 2;
-  static constexpr uint32_t kLeadForAMiss = 64;
+  static constexpr uint32_t kLeadForAMiss = 48;
 
   /// Lies where its object would.
   struct Postponed {

@@ -7,7 +7,9 @@
 namespace gc::detail {
 
 [[gnu::always_inline]] inline Ref reserve(uint32_t bytes) {
-  Ref object = World::is_stopping() ? 0 : Collector::allocate(bytes);
+  // Asking for room would have the pause look for it.
+  if (World::is_stopping()) World::stop({});
+  Ref object = Collector::allocate(bytes);
   while (object == 0) [[unlikely]] {
     World::stop({bytes});
     object = Collector::allocate(bytes);

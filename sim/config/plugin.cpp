@@ -150,10 +150,10 @@ class PluginReader {
 }  // namespace
 
 uint64_t Plugin::heap_to_hold(uint64_t bytes) const {
-  // Tables are rounded up to whole blocks.
-  constexpr double kSlack = 8192;
+  // Tables are rounded up to whole blocks, and a concurrent collector's log has a least size.
+  const double slack = concurrent ? 8192 : 64;
   const double tables =
-      table_share == 0 ? 0 : kSlack + static_cast<double>(bytes) * table_share / (1 - table_share);
+      table_share == 0 ? 0 : slack + static_cast<double>(bytes) * table_share / (1 - table_share);
   return (bytes * heap_parts + static_cast<uint64_t>(tables) + 7) / 8 * 8;
 }
 

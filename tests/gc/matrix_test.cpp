@@ -65,8 +65,12 @@ void check_matrix(const std::string& settings, const std::vector<uint32_t>& task
 
 }  // namespace
 
-TEST_CASE("all collectors give one checksum for each workload, at any tasklet count") {
-  check_matrix(" heap.young=4KiB", {1, 7, 13, 24});
+TEST_CASE("all collectors give one checksum for each workload, on 1 and 7 tasklets") {
+  check_matrix(" heap.young=4KiB", {1, 7});
+}
+
+TEST_CASE("all collectors give one checksum for each workload, on 13 and 24 tasklets") {
+  check_matrix(" heap.young=4KiB", {13, 24});
 }
 
 TEST_CASE("all collectors give one checksum for each workload, with several mutators") {

@@ -13,7 +13,7 @@
                 "doc": "Arrays of 64 records, 13 KiB in all, for each mutator"},
     "reads": {"default": 20, "doc": "Records that a request reads"},
     "writes": {"default": 2, "doc": "Records of 200 bytes that it replaces"},
-    "temporaries": {"default": 6, "doc": "Objects of 64 bytes that live as long as it does"},
+    "temporaries": {"default": 3, "doc": "Objects of 64 bytes that live as long as it does"},
     "surge_at": {"default": 0, "doc": "The first request of a surge, counting the warm-up"},
     "surge_requests": {"default": 0, "doc": "Requests that allocate ten times the temporaries"}
   }

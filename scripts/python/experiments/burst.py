@@ -7,7 +7,7 @@ from typing import Callable
 from project import SIM, markdown_table
 from sweep_results import Row, accesses, value_at
 
-from .lab import Lab, Tables, dmas, place, table
+from .lab import Lab, Tables, dmas, number, place, table
 
 PAIR = ["giy", "burst"]
 
@@ -128,6 +128,8 @@ def tables(lab: Lab) -> Tables:
     yield "ideas", markdown_table(
         ["collector", *MEASURES], [[place(row)[0], *gains(giy, row)] for row in variants]
     )
+    compacting = {"Cycles to compact": number("cycles.by_step.major.compact")}
+    yield "prefix", table(lab.sweep("burst/prefix"), ["collector.dense_prefix"], compacting)
     yield "machines", ratios(lab.sweep("burst/machines"))
     if lab.heaps:
         yield from dumps(lab, lab.heaps)

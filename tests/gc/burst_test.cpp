@@ -1,0 +1,35 @@
+#include <fmt/core.h>
+
+#include "tests/helpers/simulation.hpp"
+
+namespace pimgc::test {
+
+TEST_CASE("burst needs a quarter of giy's minor DMAs, and less of its time") {
+  const std::string bst =
+      fmt::format("workload.insertions=20000 heap.old=1MiB seed={} ", GENERATE(11, 12));
+  const Json giy = run_verified(bst + "collector.name=giy");
+  const Json burst = run_verified(bst + "collector.name=burst");
+  const auto gain = [&](const char* phase) {
+    return giy["cycles"]["by_phase"][phase].get<double>() /
+           burst["cycles"]["by_phase"][phase].get<double>();
+  };
+  CHECK(accesses(giy["dma"]["by_phase"]["minor"]) >
+        4 * accesses(burst["dma"]["by_phase"]["minor"]));
+  CHECK(gain("minor") > 1.3);
+  CHECK(gain("major") > 5);
+}
+
+TEST_CASE("burst is right with any of its ideas off, and with any room for its stage") {
+  const std::string graph =
+      "workload.name=graph workload.nodes=4000 workload.table=60 workload.survival=100 "
+      "workload.data_words=90 workload.mutators=3 ";
+  const std::string variant =
+      GENERATE("collector.gather=false", "collector.overlap=false", "collector.hand_over=false",
+               "collector.class_memo=false", "collector.dense_prefix=false", "heap.young=44KiB",
+               "heap.young=36KiB", "machine.dma.cycles_per_byte=0");
+  const Json result = run_verified(graph + "collector.name=burst heap.old=384KiB " + variant);
+  CHECK(result["collections"]["major"] > 0);
+  CHECK(result["checksum"] == run_verified(graph + "collector.name=none")["checksum"]);
+}
+
+}  // namespace pimgc::test
