@@ -75,7 +75,7 @@ def measure(bench: Bench) -> None:
         ]
         for _ in range(5)
     ]
-    unverified, verified = map(min, zip(*turns))
+    unverified, verified = (min(turn[i] for turn in turns) for i in (0, 1))
     tenfold = bench.median([*MAIN_JOB, "--set", "workload.insertions=3000000"], 1)
     print(
         markdown_table(

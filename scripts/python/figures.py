@@ -202,12 +202,12 @@ def seed_spread(groups: list[Group]) -> Figure:
 
 
 BREAKDOWNS: list[tuple[str, str, str, Parts]] = [
-    ("cycles-by-phase", "Cycles by phase.", "cycles", lambda row: row["cycles"]["by_phase"]),
+    ("cycles-by-phase", "Cycles by phase.", "cycles", lambda row: dict(row["cycles"]["by_phase"])),
     (
         "cycles-by-state",
         "Cycles by what the issue slot did.",
         "cycles",
-        lambda row: row["cycles"]["by_state"],
+        lambda row: dict(row["cycles"]["by_state"]),
     ),
     (
         "dma-by-cause",

@@ -9,7 +9,8 @@ from pathlib import Path
 from figures import plots_of, rendered
 from sweep_results import BadResults, Row, accesses, read_rows
 
-STYLE = """body { font: 15px/1.5 system-ui, sans-serif; max-width: 64rem; margin: 2rem auto; padding: 0 1rem }
+STYLE = """body { font: 15px/1.5 system-ui, sans-serif;
+  max-width: 64rem; margin: 2rem auto; padding: 0 1rem }
 img { max-width: 100% } figure { margin: 2rem 0 } table { border-collapse: collapse }
 td, th { padding: .1rem .7rem; text-align: right; border-bottom: 1px solid #ddd }"""
 
@@ -60,7 +61,8 @@ def files_of(title: str, rows: list[Row]) -> dict[str, bytes]:
     finished = sum(row["status"] == "ok" for row in rows)
     summary = f"{finished} of {len(rows)} runs finished. {'; '.join(sorted(sources))}"
     files["report.html"] = (
-        f'<!doctype html>\n<html lang="en"><meta charset="utf-8"><title>{html.escape(title)}</title>'
+        '<!doctype html>\n<html lang="en"><meta charset="utf-8">'
+        f"<title>{html.escape(title)}</title>"
         f"<style>{STYLE}</style>\n<h1>{html.escape(title)}</h1><p>{html.escape(summary)}</p>\n"
         f"{''.join(sections)}<h2>Every run</h2>{table_of(rows)}</html>\n"
     ).encode()

@@ -27,7 +27,7 @@ def splice(name: str, table: str) -> None:
     if not pages:
         raise RuntimeError(f"no page has a place for {name}:\n{table}")
     for page in pages:
-        page.write_text(pattern.sub(lambda _: f"\n{table}\n", page.read_text()))
+        page.write_text(pattern.sub(lambda _: f"\n{table}\n", page.read_text(), count=1))
 
 
 def main() -> None:

@@ -38,6 +38,7 @@ TEST_CASE("marking keeps every live object under heavy mutation, on every link")
   const Json checksum = run_verified(graph + "collector.name=none heap.old=8MiB")["checksum"];
   const Json local = run_verified(graph + "collector.name=concurrent-mark");
   CHECK(local["checksum"] == checksum);
+  CHECK(local["marking"]["cycles"] > local["marking"]["fallbacks"]);
   CHECK(accesses(local["dma"]["by_phase"]["concurrent"]) > 0);
   for (const char* link : {"shm", "rdma", "upmem"}) {
     const Json remote = run_verified(

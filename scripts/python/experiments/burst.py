@@ -13,9 +13,9 @@ PAIR = ["giy", "burst"]
 
 MEASURES: dict[str, Callable[[Row], float]] = {
     "Minor DMAs": lambda row: dmas(row, "minor"),
-    "Minor cycles": lambda row: row["cycles"]["by_phase"]["minor"],
-    "Major cycles": lambda row: row["cycles"]["by_phase"]["major"],
-    "Whole run": lambda row: row["cycles"]["total"],
+    "Minor cycles": lambda row: int(row["cycles"]["by_phase"]["minor"]),
+    "Major cycles": lambda row: int(row["cycles"]["by_phase"]["major"]),
+    "Whole run": lambda row: int(row["cycles"]["total"]),
 }
 
 
@@ -111,13 +111,19 @@ def dumps(lab: Lab, folder: Path) -> Tables:
 def tables(lab: Lab) -> Tables:
     seeds = lab.sweep("burst/seeds")
     yield "seeds", ratios(seeds)
-    promoted = value_at(seeds[0], "dma.by_phase_and_cause.minor.object_copy.bytes")
+    least_cycles = floor(
+        seeds[0], value_at(seeds[0], "dma.by_phase_and_cause.minor.object_copy.bytes")
+    )
+
+    def above_floor(row: Row) -> str:
+        return f"{MEASURES['Minor cycles'](row) / least_cycles:.1f}"
+
     least = {one: least_heap(one, ["workload.insertions=10000"]) for one in PAIR}
     yield "floor", table(
         seeds[:2],
         ["collector.name"],
         {
-            "Minor cycles, times the floor": lambda row: f"{row['cycles']['by_phase']['minor'] / floor(row, promoted):.1f}",
+            "Minor cycles, times the floor": above_floor,
             "IRAM bytes": lambda row: f"{row['footprint']['iram_bytes']:,}",
             "WRAM bytes": lambda row: f"{row['footprint']['wram_bytes']:,}",
             "Least `heap.old`": lambda row: f"{least[place(row)[1]]:,}",

@@ -21,7 +21,7 @@ class Lab:
     prim: Optional[Path]
 
     def sweep(self, name: str, description: Optional[Row] = None) -> list[Row]:
-        """Runs configs/NAME.json, or the description. Finished runs are kept in the build folder."""
+        """Runs configs/NAME.json, or the description. The build folder keeps finished runs."""
         folder = SIM.parent / "reproduce" / name
         folder.mkdir(parents=True, exist_ok=True)
         file = ROOT / f"configs/{name}.json"

@@ -1,7 +1,9 @@
 """Gray-in-Young and Plush. The paper's figures are those of its tables and plots."""
 
+from typing import Callable
+
 from project import markdown_table
-from sweep_results import Row, accesses
+from sweep_results import Row, accesses, value_at
 
 from .lab import Lab, Tables, dmas, in_ms, milliseconds, number, pivot, place, save_figure, table
 
@@ -75,12 +77,17 @@ def counts(lab: Lab) -> Tables:
         },
     )
     giy = at["giy", 100]
+
+    def saving(measure: Callable[[Row], float]) -> Callable[[Row], str]:
+        return lambda row: f"{1 - measure(giy) / measure(row):.1%}"
+
+    baselines = [at[name, 100] for name in ("dfs, no cache", "dfs, no cache, batched", "dfs")]
     yield "saving", table(
-        [at[name, 100] for name in ("dfs, no cache", "dfs, no cache, batched", "dfs")],
+        baselines,
         ["collector"],
         {
-            "DMAs that `giy` saves": lambda row: f"{1 - dmas(giy, 'minor') / dmas(row, 'minor'):.1%}",
-            "Minor time that it saves": lambda row: f"{1 - milliseconds(giy, MINOR) / milliseconds(row, MINOR):.1%}",
+            "DMAs that `giy` saves": saving(lambda row: dmas(row, "minor")),
+            "Minor time that it saves": saving(lambda row: milliseconds(row, MINOR)),
         },
     )
     major, loads = (
@@ -119,6 +126,14 @@ def times(lab: Lab) -> Tables:
     save_figure("first-sweep", lab.sweep("sweeps/first"), "tasklets", ["collector.name"])
 
 
+def per_message(section: str, *keys: str) -> Callable[[Row], str]:
+    def cell(row: Row) -> str:
+        total = sum(value_at(row, f"{section}.{key}") for key in keys)
+        return f"{total / row['messages']['delivered']:,.0f}"
+
+    return cell
+
+
 def plush(lab: Lab) -> Tables:
     yield "plush-list", table(
         lab.sweep("papers/plush-list"),
@@ -131,16 +146,14 @@ def plush(lab: Lab) -> Tables:
             "Table bytes": number("measures.table_bytes"),
         },
     )
-    rows = lab.sweep("papers/plush-messages")
-    messages = rows[0]["messages"]["delivered"]
     yield "plush-messages", table(
-        rows,
+        lab.sweep("papers/plush-messages"),
         ["workload.copy"],
         {
-            "Cycles to copy": lambda row: f"{sum(cycles for step, cycles in row['cycles']['by_step']['mutator'].items() if step not in ('boot', 'run', 'undo')) / messages:,.0f}",
-            "Cycles to undo": lambda row: f"{row['cycles']['by_step']['mutator'].get('undo', 0) / messages:,.0f}",
-            "DMAs of the log": lambda row: f"{accesses(row['dma']['by_cause']['undo_log']) / messages:.0f}",
-            "DMAs of the table": lambda row: f"{accesses(row['dma']['by_cause']['hash_table']) / messages:.0f}",
+            "Cycles to copy": per_message("cycles.by_step.mutator", "copy", "redirect", "clear"),
+            "Cycles to undo": per_message("cycles.by_step.mutator", "undo"),
+            "DMAs of the log": per_message("dma.by_cause.undo_log", "reads", "writes"),
+            "DMAs of the table": per_message("dma.by_cause.hash_table", "reads", "writes"),
         },
     )
 

@@ -24,13 +24,13 @@ inline uint32_t run(uint32_t mutator) {
     gc::store(holder.get(), Cell::kContents, item.get());
     gc::store(table.get(), i, holder.get());
   }
-  for (uint32_t turn = 0; turn < 3000; ++turn) {
+  for (uint32_t turn = 0; turn < 8000; ++turn) {
     const uint32_t first = random.below(kCells);
     const uint32_t second = random.below(kCells);
     const gc::Root moved(gc::load(cell(first), Cell::kContents));
     gc::store(cell(first), Cell::kContents, gc::load(cell(second), Cell::kContents));
     gc::store(cell(second), Cell::kContents, moved.get());
-    gc::allocate_words(14);
+    gc::allocate_words(2);
   }
   uint32_t checksum = 0;
   for (uint32_t i = 0; i < kCells; ++i)
