@@ -36,15 +36,16 @@ Json footprint(const dpu::Memory& mram, const Programs& programs, const HeapMap&
   return json;
 }
 
-Measured run_dpu(const Config& config, const Job& job, const Probes& probes, service::Seat* seat) {
-  HeapPlan plan = plan_heap(config, job.programs, job.input);
+Measured run_dpu(const Config& config, const Programs& programs, const Input& input,
+                 const Probes& probes, service::Seat* seat) {
+  HeapPlan plan = plan_heap(config, programs, input);
   std::unique_ptr<Backend> backend;
   if (config.is_on_hardware()) {
     backend = std::make_unique<UpmemBackend>(config, plan.map);
   } else {
     backend = std::make_unique<ModelBackend>(config, plan.map, probes, seat);
   }
-  Host host(*backend, config, job.programs, plan);
+  Host host(*backend, config, programs, plan);
   Ending ending;
   Json checksum;
   try {
@@ -58,17 +59,18 @@ Measured run_dpu(const Config& config, const Job& job, const Probes& probes, ser
   }
 
   std::string elves;
-  for (const Kernel* kernel : job.programs.all()) elves += kernel->elf;
+  for (const Kernel* kernel : programs.all()) elves += kernel->elf;
   Json resolved = config.resolved;
   resolved["heap"]["old"] = plan.map.old.end - plan.map.old.start;
   Measured measured = backend->measure(ending, resolved, elves);
   Json& result = measured.result;
-  if (job.input.dump && !config.is_on_hardware()) {
+  if (input.dump && !config.is_on_hardware()) {
     result["objects"]["allocated"] =
-        result["objects"]["allocated"].get<uint64_t>() + job.input.dump->objects.size();
+        result["objects"]["allocated"].get<uint64_t>() + input.dump->objects.size();
   }
-  if (config.input_file()) result["input"] = job.input.description;
-  result["footprint"] = footprint(backend->mram(), job.programs, plan.map);
+  if (config.input_file()) result["input"] = input.description;
+  result["footprint"] = footprint(backend->mram(), programs, plan.map);
+  if (config.is_on_hardware()) result["footprint"].erase("mram_bytes");
   result["measures"] = host.measures();
   result["checksum"] = checksum;
   return measured;
@@ -117,8 +119,11 @@ Json simulate(const Config& config, const Job& job, const Probes& probes) {
     const Job& own = job.overrides.contains(dpu) ? *job.overrides.at(dpu) : job;
     std::optional<service::Seat> seat;
     if (service) seat.emplace(*service, dpu);
-    dpus[dpu] = run_dpu(config_of_dpu(config, dpu), own, dpu == 0 ? probes : unwatched,
-                        seat ? &*seat : nullptr);
+    const Config own_config = config_of_dpu(config, dpu);
+    const bool is_reseeded = dpu > 0 && input_uses_seed(own_config);
+    const Input reseeded = is_reseeded ? read_input(own_config) : Input();
+    dpus[dpu] = run_dpu(own_config, own.programs, is_reseeded ? reseeded : own.input,
+                        dpu == 0 ? probes : unwatched, seat ? &*seat : nullptr);
   };
   // DPUs that share a service wait for one another, so all of them must be under way.
   service ? run_together(config.dpus, run) : parallel_for(config.dpus, available_cores(), run);

@@ -50,11 +50,13 @@ class Concurrent : public MramCollector {
     enter_phase<"major">();
     const Due due = due_;
     if (due != Due::Nothing) due_ = Due::Nothing;
-    if (due == Due::LocalStart || due == Due::RemoteStart)
+    if (due == Due::LocalStart || due == Due::RemoteStart) {
       begin_cycle(due == Due::RemoteStart, false);
+    }
     const bool is_broken = due == Due::End && !try_end_cycle();
-    if (is_broken || request.full || (request.bytes != 0 && !has_room(request.bytes)))
+    if (is_broken || request.full || (request.bytes != 0 && !has_room(request.bytes))) {
       stop_the_world(request);
+    }
   }
 
  private:
@@ -134,8 +136,9 @@ class Concurrent : public MramCollector {
 
     const uint32_t allocated = marking.swept_bytes - swept_at_start_;
     const uint32_t headroom = (heap().old.end - heap().old.start) / 100 * option::headroom;
-    if (was_local_ || marking.is_unplanned != 0)
+    if (was_local_ || marking.is_unplanned != 0) {
       start_below_ = allocated + (allocated / 2) + headroom;
+    }
     Sweeper::restart();
     Markers::start(Markers::Job::Clear);
     return true;

@@ -104,7 +104,7 @@ class Markers {
   [[gnu::noinline]] static void merge_inbox() {
     Block<64> bits;
     for (uint32_t done = 0, total = bitmap_bytes(); done < total; done += sizeof bits) {
-      const uint32_t bytes = min<uint32_t>(total - done, sizeof bits);
+      const auto bytes = min<uint32_t>(total - done, sizeof bits);
       const uint32_t start = heap().old.start + (64 * done);
       dma::read<"mark">(marking.inbox + done, &bits, bytes);
       {
@@ -114,8 +114,9 @@ class Markers {
           continue;
         }
       }
-      for (uint32_t i = 0; i < bytes / 4; i += 2)
+      for (uint32_t i = 0; i < bytes / 4; i += 2) {
         merge_unit(marking.marks + done + (4 * i), &bits.words[i]);
+      }
     }
     const Lock<Locks::User> lock;
     live_bytes += marking.inbox_live_bytes;

@@ -84,8 +84,9 @@ class Sweeper {
       while (from < limit) {
         const uint32_t offset = from - heap().old.start;
         const uint32_t first = from - (offset % kChunkBytes);
-        if (window_start != first)
+        if (window_start != first) {
           dma::read<"sweep">(marking.in_use + (offset / kChunkBytes * sizeof window), window);
+        }
         window_start = first;
         const uint32_t bit = find_bit(window.words, offset % kChunkBytes / 8, kWindowBits, value);
         from = first + (8 * bit);

@@ -27,9 +27,10 @@ inline bool test_bit(const uint32_t* words, uint32_t bit) {
   return (words[bit / 32] >> bit % 32 & 1) != 0;
 }
 
-/// The first bit from `bit` on that equals `value`, or `end`.
-inline uint32_t find_bit(const uint32_t* words, uint32_t bit, uint32_t end, bool value) {
-  for (const uint32_t flip = value ? 0 : ~0U; bit < end; bit = (bit | 31) + 1) {
+/// The first bit from `from` on that equals `value`, or `end`.
+inline uint32_t find_bit(const uint32_t* words, uint32_t from, uint32_t end, bool value) {
+  const uint32_t flip = value ? 0 : ~0U;
+  for (uint32_t bit = from; bit < end; bit = (bit | 31) + 1) {
     const uint32_t rest = (words[bit / 32] ^ flip) >> bit % 32;
     if (rest != 0) return min(bit + __builtin_ctz(rest), end);
   }

@@ -72,8 +72,9 @@ class SharingStack {
     while (!shared_stack.empty()) {
       const Guard guard;
       if (shared_stack.empty()) continue;
-      for (const Ref* end = top + (kHalf / 2); top != end && !shared_stack.empty(); ++top)
+      for (const Ref* end = top + (kHalf / 2); top != end && !shared_stack.empty(); ++top) {
         *top = shared_stack.pop();
+      }
       return top;
     }
     gifts_[worker] = 0;

@@ -91,7 +91,8 @@ def stacked(groups: list[Group], parts: Parts, unit: str) -> Figure:
 
 
 def seconds(row: Row, key: str) -> float:
-    return float(value_at(row, key) / row["config"]["machine"]["clock_mhz"] / 1e6)
+    replay = value_at(row, "cycles.by_phase.replay") if key == "cycles.total" else 0
+    return float((value_at(row, key) - replay) / row["config"]["machine"]["clock_mhz"] / 1e6)
 
 
 def percentiles(groups: list[Group], section: str, keys: list[str]) -> Figure:

@@ -41,7 +41,7 @@ def value_at(row: Row, key: str, default: Any = 0) -> Any:
         if part not in value:
             return default
         value = value[part]
-    return value
+    return default if value is None else value
 
 
 def accesses(counts: Row) -> int:

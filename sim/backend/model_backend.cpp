@@ -18,8 +18,9 @@ ModelBackend::ModelBackend(const Config& config, const HeapMap& map, const Probe
 
 void ModelBackend::load(const Kernel& kernel) {
   const dpu::Machine& machine = dpu_.machine();
-  if (dpu_.now() > 0)
+  if (dpu_.now() > 0) {
     phases_.wait_for_host("load", machine.cycles_in(machine.host.load_microseconds));
+  }
   dpu_.load(kernel.program);
 }
 
@@ -59,8 +60,9 @@ void ModelBackend::on_moment(uint32_t tasklet, std::string_view moment) {
 }
 
 void ModelBackend::on_progress() {
-  if (probes_.on_progress)
+  if (probes_.on_progress) {
     probes_.on_progress(dpu_.machine().seconds(dpu_.now()), watch_.collections());
+  }
 }
 
 std::optional<dpu::Cycles> ModelBackend::alarm() const {
@@ -73,14 +75,15 @@ void ModelBackend::on_alarm() {
 
 void ModelBackend::note_start(uint32_t tasklet) {
   if (!probes_.on_collection) return;
-  starts_[map_.heap_of(tasklet)] = {.start = dpu_.now(), .dma = dma_in_heap_of(tasklet)};
+  starts_[map_.heap_of(tasklet)] = {
+      .start = dpu_.now(), .cycles = phases_.clock(), .dma = dma_in_heap_of(tasklet)};
 }
 
 void ModelBackend::note_end(uint32_t tasklet, CollectionRecord record) const {
   if (!probes_.on_collection) return;
   const CollectionRecord& start = starts_[map_.heap_of(tasklet)];
   record.start = start.start;
-  record.end = dpu_.now();
+  record.cycles = phases_.clock() - start.cycles;
   record.dma = dma_in_heap_of(tasklet) - start.dma;
   probes_.on_collection(record);
 }
@@ -98,7 +101,7 @@ dpu::DmaCounts ModelBackend::dma_in_heap_of(uint32_t tasklet) const {
     if (map_.heap_of(other) != map_.heap_of(tasklet)) continue;
     for (const dpu::DmaCounts& of_cause : dpu_.counters().dma[other]) total += of_cause;
   }
-  return total;
+  return total - phases_.dma_aside();
 }
 
 Measured ModelBackend::measure(const Ending& ending, const Json& config, std::string_view elf) {

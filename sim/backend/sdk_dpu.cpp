@@ -24,14 +24,16 @@ struct SdkDpu::Library {
   template <class Function>
   Function* find(const char* function) const {
     void* address = dlsym(handle, function);
-    if (address == nullptr)
+    if (address == nullptr) {
       throw InputError("upmem.library: {} has no function {}", name, function);
+    }
     return reinterpret_cast<Function*>(address);
   }
 
   void check(dpu_error_t error, std::string_view action) const {
-    if (error != DPU_OK)
+    if (error != DPU_OK) {
       throw InputError("{} could not {}: {}", name, action, error_to_string(error));
+    }
   }
 
   std::string name;

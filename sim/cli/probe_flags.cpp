@@ -68,15 +68,16 @@ void ProbeFiles::start_log(std::ostream& out) {
          "old_bytes_after,survivors\n";
   probes_.on_collection = [&out](const CollectionRecord& row) {
     out << fmt::format("{},{},{},{},{},{},{},{},{},{},{}\n", row.kind, row.heap, row.start,
-                       row.end - row.start, row.dma.reads, row.dma.writes, row.dma.bytes,
-                       row.young_bytes, row.old_bytes_before, row.old_bytes_after, row.survivors);
+                       row.cycles, row.dma.reads, row.dma.writes, row.dma.bytes, row.young_bytes,
+                       row.old_bytes_before, row.old_bytes_after, row.survivors);
   };
 }
 
 void ProbeFiles::save() {
   if (profile_ && files_.contains("profile")) files_.at("profile").stream() << profile_->report();
-  if (profile_ && files_.contains("folded"))
+  if (profile_ && files_.contains("folded")) {
     files_.at("folded").stream() << profile_->folded_stacks();
+  }
   if (timeline_ && timeline_->was_cut_short()) {
     spdlog::info("the timeline's tasklets end at cycle {}, after {} events; --window moves them",
                  with_commas(timeline_->window().end), with_commas(Timeline::kMaxTaskletEvents));

@@ -45,8 +45,9 @@ int run_validate(const Arguments& arguments) {
   if (config.is_on_hardware()) {
     const std::string file = arguments.one("save").value_or("measurements.json");
     check_output(file, arguments, config);
-    if (!arguments.has("save") && std::filesystem::exists(file))
+    if (!arguments.has("save") && std::filesystem::exists(file)) {
       throw InputError("{} exists; name a file with --save", file);
+    }
     measurements = validate::measure_device(settings);
     write_file(file, json_text(to_json(measurements)));
   } else {

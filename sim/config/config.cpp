@@ -149,10 +149,24 @@ void check_combination(const Config& config, const Resolver& resolver) {
   if (config.is_on_hardware() && (config.collector.remote || config.dpus > 1)) {
     resolver.fail("backend", "upmem runs one DPU, and no marking service");
   }
+  if (config.is_on_hardware() && config.instrumented && config.workload.replays()) {
+    resolver.fail("instrumented", "hardware cannot tell a replayer's work from the mutator's");
+  }
   if (!config.collector.remote) return;
   const Json& marker = config.value("marker");
   if (marker.value("cache", marker["region"]) < marker["region"]) {
     resolver.fail("marker.cache", "it is smaller than marker.region, so it could hold nothing");
+  }
+}
+
+void note_biases(Config& config) {
+  if (config.collector.concurrent && config.workload.replays()) {
+    config.notes.emplace_back("markers go on during the replayer's own work, which flatters them");
+  }
+  if (config.instrumented && !config.is_on_hardware()) {
+    config.notes.emplace_back(
+        "the model counts an instrumented kernel's stops; to leave them out, run it on pimgc's "
+        "libdpu");
   }
 }
 
@@ -163,8 +177,9 @@ void add_overrides(Config& config, const Settings& settings,
     for (const auto& [key, setting] : settings.all()) {
       if (key.starts_with("overrides.")) merged.erase(key);
     }
-    for (const auto& [key, setting] : own.all())
+    for (const auto& [key, setting] : own.all()) {
       merged.add_json({{key, setting.value}}, setting.origin, setting.folder);
+    }
     const auto resolved = std::make_shared<const Config>(resolve(merged));
     config.resolved["overrides"][std::to_string(dpu)]["workload"] = resolved->value("workload");
     config.overrides[dpu] = resolved;
@@ -224,6 +239,7 @@ Config resolve(const Settings& settings) {
     config.workers = std::min<uint32_t>(config.workers, config.machine.tasklets - config.mutators);
   }
   check_combination(config, resolver);
+  note_biases(config);
   add_overrides(config, settings, overrides);
   return config;
 }

@@ -103,7 +103,7 @@ Options service_options() {
       {"link.gb_per_second",
        Real,
        {},
-       "Shared by all DPUs. Left out: 50, 25, or that of their ranks",
+       "Shared by all DPUs. Left out: 50, 25, or their ranks'. On upmem, machine.host limits each",
        0.001,
        1e4},
       {"marker.threads", Count, 4, "In the pool that all DPUs share", 1, 1024},
@@ -169,8 +169,9 @@ Options all_options() {
 Json preset_of(dpu::Machine machine) {
   Json preset;
   for (const dpu::Parameter& parameter : dpu::parameters_of(machine)) {
-    if (parameter.basis != dpu::Basis::Simulator)
+    if (parameter.basis != dpu::Basis::Simulator) {
       at_key(preset, parameter.key) = option_for(parameter).fallback;
+    }
   }
   return preset;
 }

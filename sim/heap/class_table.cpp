@@ -29,8 +29,9 @@ gc::Header ClassTable::header_for(const heaps::HeapObject& object) {
   gc::Header& header = by_shape_[{object.bytes(), object.slots}];
   if (header != 0) return header;
   ClassLayout layout{static_cast<uint32_t>(object.bytes()), std::vector(object.slots / 32, ~0U)};
-  if (object.slots % 32 != 0 || object.slots == 0)
+  if (object.slots % 32 != 0 || object.slots == 0) {
     layout.slot_bits.push_back((1U << object.slots % 32) - 1);
+  }
   return header = add(std::move(layout));
 }
 

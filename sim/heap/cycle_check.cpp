@@ -20,8 +20,9 @@ CycleCheck::CycleCheck(const HeapView& heap) : heap_(heap), old_(heap.spaces().o
   for (uint32_t address = std::max(state.sweep_start, old_.start); address < old_.end;
        address += 8) {
     if (bit_of(state.in_use, address)) continue;
-    if (may_survive_[(address - old_.start) / 8])
+    if (may_survive_[(address - old_.start) / 8]) {
       fail_at(address, "is reachable, but lies in free space");
+    }
     may_survive_[(address - old_.start) / 8] = true;
   }
 }
@@ -32,8 +33,9 @@ uint64_t CycleCheck::check_end() const {
   uint64_t floating_bytes = 0;
   for (uint32_t address = old_.start, index = 0; address < old_.end; address += 8, ++index) {
     const bool is_marked = bit_of(marks, address);
-    if (reachable[index] && !is_marked)
+    if (reachable[index] && !is_marked) {
       fail_at(address, "is reachable, but is not marked, so it would be lost");
+    }
     if (is_marked && !may_survive_[index]) {
       throw HeapError(
           fmt::format("{:#x} was garbage before the cycle began, but is kept", address));
@@ -43,8 +45,9 @@ uint64_t CycleCheck::check_end() const {
   const gc::Table& weak = heap_.map().launch.weak_handles;
   for (uint32_t i = 0; i < weak.count; ++i) {
     const gc::Ref object = heap_.word(weak.address + 4 * i);
-    if (object == 0 || (object >= old_.start && object < old_.end && bit_of(marks, object)))
+    if (object == 0 || (object >= old_.start && object < old_.end && bit_of(marks, object))) {
       continue;
+    }
     throw HeapError(fmt::format("weak handle {} holds {:#x}, which is freed", i, object));
   }
   return floating_bytes;
@@ -52,8 +55,9 @@ uint64_t CycleCheck::check_end() const {
 
 gc::Marking CycleCheck::marking() const {
   std::array<uint32_t, sizeof(gc::Marking) / 4> words{};
-  for (uint32_t i = 0; i < words.size(); ++i)
+  for (uint32_t i = 0; i < words.size(); ++i) {
     words[i] = heap_.word(heap_.map().marking_address + 4 * i);
+  }
   return std::bit_cast<gc::Marking>(words);
 }
 
@@ -69,15 +73,17 @@ std::vector<bool> CycleCheck::reachable_from(const std::vector<uint32_t>& roots)
     const gc::Ref object = heap_.word(slots.back());
     slots.pop_back();
     if (object == 0) continue;
-    if (object % 8 != 0 || object < old_.start || object >= old_.end)
+    if (object % 8 != 0 || object < old_.start || object >= old_.end) {
       fail_at(object, "lies outside the heap");
+    }
     const uint32_t first = (object - old_.start) / 8;
     if (is_start[first]) continue;
     is_start[first] = true;
     const Shape shape = heap_.shape(object);
     for (uint32_t index = first; index < first + shape.bytes / 8; ++index) {
-      if (index == is_covered.size() || is_covered[index])
+      if (index == is_covered.size() || is_covered[index]) {
         fail_at(object, "overlaps another object");
+      }
       is_covered[index] = true;
     }
     HeapView::for_each_slot(object, shape,

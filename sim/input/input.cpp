@@ -2,6 +2,7 @@
 
 #include "sim/input/statistics.hpp"
 #include "support/error.hpp"
+#include "support/text.hpp"
 #include "workloads/import/formats.hpp"
 #include "workloads/import/sample.hpp"
 #include "workloads/replay/rebuild.hpp"
@@ -15,12 +16,26 @@ heaps::HeapGraph read_dump(const Config& config, const std::string& file, Json& 
   if (bytes == 0) return dump;
   heaps::HeapGraph sample = heaps::sample_of(dump, bytes, config.seed);
   description["is_sample"] = true;
-  description["whole"] = reachable_statistics(dump);
-  description["sample"] = reachable_statistics(sample);
+  description["whole"] = statistics_of(dump);
+  description["sample"] = statistics_of(sample);
   return sample;
 }
 
 }  // namespace
+
+void check_room_for(const Config& config, uint64_t needed_bytes, uint64_t room) {
+  if (needed_bytes <= room) return;
+  throw InputError(
+      "{}: under {} its objects need {} bytes of MRAM, and the machine has room for {}. "
+      "Set workload.sample, such as to 16MiB, to run a part of it",
+      config.value("workload.file").get<std::string>(), config.collector.name,
+      with_commas(needed_bytes), with_commas(room));
+}
+
+bool input_uses_seed(const Config& config) {
+  return config.workload.input == "rebuild" ||
+         (config.input_file() && config.value("workload").value("sample", Json(0)) != 0);
+}
 
 Input read_input(const Config& config) {
   const std::string& kind = config.workload.input;
@@ -39,8 +54,10 @@ Input read_input(const Config& config) {
   }
   input.replay = heaps::plan_replay(*file, [&](const heaps::TraceSink& sink) {
     if (kind == "trace") return heaps::read_trace(*file, sink);
-    heaps::trace_rebuilding(read_dump(config, *file, input.description),
-                            config.value("workload.garbage"), config.seed, sink);
+    const heaps::HeapGraph dump = read_dump(config, *file, input.description);
+    check_room_for(config, config.collector.heap_to_hold(statistics_of(dump).at("reachable_bytes")),
+                   config.machine.mram_bytes);
+    heaps::trace_rebuilding(dump, config.value("workload.garbage"), config.seed, sink);
   });
   input.description["events"] = input.replay->events;
   input.description["peak_pins"] = input.replay->peak_pins;

@@ -57,7 +57,7 @@ Json largest_classes(const heaps::HeapGraph& graph) {
 
 }  // namespace
 
-Json reachable_statistics(const heaps::HeapGraph& graph) {
+Json statistics_of(const heaps::HeapGraph& graph) {
   const heaps::Reachable reachable = graph.reachable();
   std::vector<uint64_t> sizes;
   std::vector<uint64_t> fan_outs;
@@ -65,7 +65,13 @@ Json reachable_statistics(const heaps::HeapGraph& graph) {
     sizes.push_back(graph.objects[index].bytes());
     fan_outs.push_back(graph.fan_out(graph.objects[index]));
   }
-  return {{"reachable", sizes.size()},
+  uint64_t bytes = 0;
+  for (const heaps::HeapObject& object : graph.objects) bytes += object.bytes();
+  return {{"objects", graph.objects.size()},
+          {"bytes", bytes},
+          {"roots", graph.roots.size()},
+          {"dangling", graph.dangling},
+          {"reachable", sizes.size()},
           {"reachable_bytes", std::reduce(sizes.begin(), sizes.end())},
           {"depth", reachable.depth},
           {"size", distribution(sizes)},
@@ -76,15 +82,9 @@ Json inspect(const std::filesystem::path& file) {
   constexpr std::array kFormats = {"hprof", "v8", "trace"};
   const heaps::Format format = heaps::format_of(file);
   const heaps::HeapGraph graph = heaps::read_heap(file);
-  uint64_t bytes = 0;
-  for (const heaps::HeapObject& object : graph.objects) bytes += object.bytes();
-  Json json = {{"schema", 1},
-               {"format", kFormats.at(static_cast<size_t>(format))},
-               {"objects", graph.objects.size()},
-               {"bytes", bytes},
-               {"roots", graph.roots.size()},
-               {"dangling", graph.dangling}};
-  json.update(reachable_statistics(graph));
+  Json json = {{"schema", 1}, {"format", kFormats.at(static_cast<size_t>(format))}};
+  json.update(statistics_of(graph));
+  const uint64_t bytes = json["bytes"];
   json["largest_classes"] = largest_classes(graph);
 
   const bool is_trace = format == heaps::Format::Trace;

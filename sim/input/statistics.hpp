@@ -7,8 +7,8 @@
 
 namespace pimgc {
 
-/// Of the reachable objects: how many, their bytes and depth, and their sizes and fan-out.
-Json reachable_statistics(const heaps::HeapGraph& graph);
+/// Its counts, and of the reachable objects the depth, sizes and fan-out.
+Json statistics_of(const heaps::HeapGraph& graph);
 
 /// What `sim inspect` says of a dump or trace.
 Json inspect(const std::filesystem::path& file);

@@ -40,5 +40,7 @@ std::span<dpu_rank_t* const> ranks_of(const dpu_set_t& set);
 
 /// The set's DPUs, once no launch is running on their ranks.
 std::vector<dpu_t*> idle_dpus(const dpu_set_t& set);
+/// The same, but throws Failure if such a launch faulted.
+std::vector<dpu_t*> synchronise(const dpu_set_t& set);
 
 }  // namespace pimgc::libdpu

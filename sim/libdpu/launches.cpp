@@ -29,8 +29,9 @@ void run(const std::vector<dpu_t*>& dpus) {
     longest = std::max(longest, after.total() - before[i].total());
     instructions += after.instructions() - before[i].instructions();
     dpus[i]->has_faulted = stops[i].reason != dpu::Stop::Reason::AllStopped;
-    if (dpus[i]->has_faulted && first_fault.empty())
+    if (dpus[i]->has_faulted && first_fault.empty()) {
       first_fault = fmt::format("DPU {}: {}", dpus[i]->id, stops[i].message);
+    }
   }
   const dpu::Machine& machine = dpus[0]->model.machine();
   Report::of_process().add("kernel", machine.seconds(longest), instructions);
@@ -38,23 +39,8 @@ void run(const std::vector<dpu_t*>& dpus) {
   if (!first_fault.empty()) throw Failure(DPU_ERR_DPU_FAULT, first_fault);
 }
 
-void synchronise(const dpu_set_t& set) {
-  idle_dpus(set);
-  std::vector<std::shared_future<void>> launches;
-  for (dpu_rank_t* rank : ranks_of(set)) {
-    if (rank->launch.valid()) launches.push_back(std::exchange(rank->launch, {}));
-  }
-  try {
-    for (const std::shared_future<void>& launch : launches) launch.get();
-  } catch (const Failure& failure) {
-    // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): the SDK adds the flag so.
-    throw Failure(static_cast<dpu_error_t>(failure.code | DPU_ERR_ASYNC_JOBS), failure.what());
-  }
-}
-
 void launch(const dpu_set_t& set, dpu_launch_policy_t policy) {
-  synchronise(set);
-  const std::vector<dpu_t*> dpus = idle_dpus(set);
+  const std::vector<dpu_t*> dpus = synchronise(set);
   for (const dpu_t* dpu : dpus) {
     if (!dpu->program) throw Failure(DPU_ERR_NO_PROGRAM_LOADED);
     if (dpu->has_faulted) throw Failure(DPU_ERR_DPU_FAULT);
@@ -65,6 +51,22 @@ void launch(const dpu_set_t& set, dpu_launch_policy_t policy) {
 }
 
 }  // namespace
+
+std::vector<dpu_t*> synchronise(const dpu_set_t& set) {
+  std::vector<dpu_t*> dpus = idle_dpus(set);
+  std::vector<std::shared_future<void>> launches;
+  for (dpu_rank_t* rank : ranks_of(set)) {
+    if (rank->launch.valid()) launches.push_back(std::exchange(rank->launch, {}));
+  }
+  try {
+    for (const std::shared_future<void>& launch : launches) launch.get();
+  } catch (const Failure& failure) {
+    // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): the SDK adds the flag so.
+    throw Failure(static_cast<dpu_error_t>(failure.code | DPU_ERR_ASYNC_JOBS), failure.what());
+  }
+  return dpus;
+}
+
 }  // namespace pimgc::libdpu
 
 using namespace pimgc::libdpu;
@@ -85,8 +87,9 @@ dpu_error_t dpu_status(dpu_set_t set, bool* is_done, bool* has_faulted) {
 
 dpu_error_t dpu_callback(dpu_set_t set, dpu_error_t (*callback)(dpu_set_t, uint32_t, void*),
                          void* argument, dpu_callback_flags_t flags) {
-  if ((flags & (DPU_CALLBACK_NONBLOCKING | DPU_CALLBACK_ASYNC)) == DPU_CALLBACK_NONBLOCKING)
+  if ((flags & (DPU_CALLBACK_NONBLOCKING | DPU_CALLBACK_ASYNC)) == DPU_CALLBACK_NONBLOCKING) {
     return DPU_ERR_NONBLOCKING_SYNC_CALLBACK;
+  }
   dpu_error_t error = dpu_sync(set);
   if ((flags & DPU_CALLBACK_SINGLE_CALL) != 0) {
     return error != DPU_OK ? error : callback(set, UINT32_MAX, argument);

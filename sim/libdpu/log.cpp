@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <bitset>
-#include <cstring>
 #include <utility>
 
 #include "sim/libdpu/errors.hpp"
@@ -35,8 +34,9 @@ class LogReader {
  private:
   std::string convert(std::string format) {
     constexpr size_t kMaxDigits = 5;
-    if (std::ranges::count_if(format, isdigit) > std::ptrdiff_t{kMaxDigits})
+    if (std::ranges::count_if(format, isdigit) > std::ptrdiff_t{kMaxDigits}) {
       throw Failure(DPU_ERR_LOG_FORMAT);
+    }
     switch (format.back()) {
       case 's': return fmt::sprintf(format, take_text());
       case 'c': return fmt::sprintf(format, take<char>());
@@ -73,8 +73,8 @@ class LogReader {
 
   template <class Value>
   Value take() {
-    Value value;
-    std::memcpy(&value, take_bytes(sizeof value).data(), sizeof value);
+    Value value{};
+    take_bytes(sizeof value).copy(reinterpret_cast<char*>(&value), sizeof value);
     return value;
   }
 

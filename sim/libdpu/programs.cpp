@@ -12,22 +12,25 @@ void load(const dpu_set_t& set, std::string elf, const std::string& name, dpu_pr
   const auto loaded =
       std::make_shared<dpu_program_t>(dpu_program_t{dpu::elf::read(std::move(elf), name)});
   dpu::Program& program = loaded->program;
-  const std::vector<dpu_t*> dpus = idle_dpus(set);
+  const std::vector<dpu_t*> dpus = synchronise(set);
   const dpu::Machine& machine = dpus[0]->model.machine();
   const dpu::Symbol* tasklets = program.find_symbol(dpu::elf::kTaskletsSymbol);
-  if (tasklets == nullptr)
+  if (tasklets == nullptr) {
     throw InputError("{}: it has no symbol {}", name, dpu::elf::kTaskletsSymbol);
+  }
   if (tasklets->address > machine.tasklets) throw Failure(DPU_ERR_TOO_MANY_TASKLETS);
   for (dpu::Symbol& symbol : program.symbols) {
-    if (symbol.name == DPU_MRAM_HEAP_POINTER_NAME)
+    if (symbol.name == DPU_MRAM_HEAP_POINTER_NAME) {
       symbol.size = machine.mram_bytes - symbol.address;
+    }
   }
 
   const dpu::Symbol* clock = program.find_symbol("CLOCKS_PER_SEC");
   for (dpu_t* dpu : dpus) {
     dpu->model.load(program);
-    if (clock != nullptr)
+    if (clock != nullptr) {
       dpu->model.wram().write_as<uint32_t>(clock->address, machine.cycles_in(1e6));
+    }
     dpu->program = loaded;
     dpu->has_faulted = false;
   }

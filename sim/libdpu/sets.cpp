@@ -61,7 +61,7 @@ class System {
              ranks.size() == set.list.nr_ranks;
     });
     if (list == lists_.end()) throw Failure(DPU_ERR_INVALID_DPU_SET);
-    idle_dpus(set);
+    guarded([&] { synchronise(set); });  // Shows a fault that nobody asked about.
     for (const dpu_rank_t* rank : *list) ranks_[rank->id].reset();
     lists_.erase(list);
   }
@@ -131,8 +131,9 @@ dpu_error_t dpu_get_nr_ranks(dpu_set_t set, uint32_t* ranks) {
 
 dpu_error_t dpu_get_nr_dpus(dpu_set_t set, uint32_t* dpus) {
   *dpus = 0;
-  for (const dpu_rank_t* rank : ranks_of(set))
+  for (const dpu_rank_t* rank : ranks_of(set)) {
     *dpus += set.kind == DPU_SET_DPU ? 1 : rank->dpus.size();
+  }
   return DPU_OK;
 }
 
@@ -146,8 +147,9 @@ void dpu_set_rank_iterator_next(dpu_set_rank_iterator_t* iterator) {
   iterator->count = iterator->next_idx++;
   iterator->has_next = iterator->count < ranks_of(*iterator->set).size();
   iterator->next = *iterator->set;
-  if (iterator->next.kind == DPU_SET_RANKS)
+  if (iterator->next.kind == DPU_SET_RANKS) {
     iterator->next.list = {1, iterator->set->list.ranks + iterator->count};
+  }
 }
 
 dpu_set_dpu_iterator_t dpu_set_dpu_iterator_from(dpu_set_t* set) {
@@ -168,7 +170,8 @@ void dpu_set_dpu_iterator_next(dpu_set_dpu_iterator_t* iterator) {
     iterator->next_idx = 0;
   }
   iterator->has_next = ranks.has_next;
-  if (ranks.has_next)
+  if (ranks.has_next) {
     iterator->next = {.kind = DPU_SET_DPU,
                       .dpu = ranks.next.list.ranks[0]->dpus[iterator->next_idx++].get()};
+  }
 }

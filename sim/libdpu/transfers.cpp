@@ -23,8 +23,9 @@ struct Transfer {
 };
 
 void copy(dpu_t& dpu, const Transfer& transfer, void* buffer) {
-  if (transfer.symbol.address >= dpu::elf::base_of(Space::Iram))
+  if (transfer.symbol.address >= dpu::elf::base_of(Space::Iram)) {
     throw Failure(DPU_ERR_INVALID_IRAM_ACCESS);
+  }
   const Space space =
       transfer.symbol.address >= dpu::elf::base_of(Space::Mram) ? Space::Mram : Space::Wram;
   const uint64_t address =
@@ -36,8 +37,9 @@ void copy(dpu_t& dpu, const Transfer& transfer, void* buffer) {
                   fmt::format("{} bytes at {:#x}: both must be multiples of {}, inside {}",
                               transfer.bytes, address, unit, memory.name()));
   }
-  if (transfer.direction == Direction::Write)
+  if (transfer.direction == Direction::Write) {
     return memory.write(address, {static_cast<const char*>(buffer), transfer.bytes});
+  }
   memory.read(address, transfer.bytes).copy(static_cast<char*>(buffer), transfer.bytes);
 }
 
@@ -49,7 +51,7 @@ void perform(const dpu_set_t& set, const Transfer& transfer, const void* for_all
                   fmt::format("{} bytes at offset {} overrun a symbol of {}", transfer.bytes,
                               transfer.offset, transfer.symbol.size));
   }
-  const std::vector<dpu_t*> dpus = idle_dpus(set);
+  const std::vector<dpu_t*> dpus = synchronise(set);
   uint32_t users = 0;
   for (dpu_t* dpu : dpus) {
     void* buffer = for_all != nullptr ? const_cast<void*>(for_all) : dpu->prepared;

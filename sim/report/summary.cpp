@@ -44,8 +44,13 @@ std::string headline(const Json& result) {
   const std::string time = duration(result.at("seconds"));
   const std::string cycles = count(result.at("cycles").at("total"));
   if (result.contains("instructions")) {
-    return text + fmt::format("{} simulated, {} cycles, {} instructions\n", time, cycles,
-                              count(result.at("instructions")));
+    text += fmt::format("{} simulated, {} cycles, {} instructions\n", time, cycles,
+                        count(result.at("instructions")));
+    const uint64_t replay = result.value("/cycles/by_phase/replay"_json_pointer, uint64_t{0});
+    if (replay == 0) return text;
+    return text +
+           fmt::format("{} cycles without the replayer's own work\n",
+                       with_commas(result.at("cycles").at("total").get<uint64_t>() - replay));
   }
   const bool is_simulated = result.at("provenance").at("device").at("is_simulated");
   return text + fmt::format("{}, {} cycles, on {}\n", time, cycles,
@@ -91,7 +96,9 @@ std::string dma_table(const Json& result) {
                            const std::string& in_minors) {
     text += fmt::format("  {:<16}{:>14}{:>14}{:>16}", name, count(counts.at("reads")),
                         count(counts.at("writes")), count(counts.at("bytes")));
-    const uint64_t during_minors = minors > 0 ? accesses(dma.at(Json::json_pointer(in_minors))) : 0;
+    const Json::json_pointer pointer(in_minors);
+    const uint64_t during_minors =
+        minors > 0 && dma.contains(pointer) ? accesses(dma.at(pointer)) : 0;
     if (during_minors > 0) {
       text += fmt::format("{:>16.1f}", static_cast<double>(during_minors) / minors);
     }
@@ -109,8 +116,9 @@ std::string percentiles(const Json& result, const char* section, const char* tit
   const double hertz = result.at("config").at("machine").at("clock_mhz").get<double>() * 1e6;
   std::vector<std::string> parts;
   for (const auto& [name, cycles] : result.at(section).items()) {
-    if (name != "count" && name != "total")
+    if (name != "count" && name != "total") {
       parts.push_back(name + ' ' + duration(cycles.get<double>() / hertz));
+    }
   }
   return fmt::format("{:<13}{}\n", title, join(parts, ", "));
 }
@@ -121,8 +129,9 @@ std::string heap_lines(const Json& result) {
   std::string text =
       fmt::format("Collections  {} minor and {} major, {} verified", count(collections.at("minor")),
                   count(collections.at("major")), count(result.at("verified")));
-  if (result.contains("tasklets_used"))
+  if (result.contains("tasklets_used")) {
     text += "; tasklets used: " + count(result.at("tasklets_used"));
+  }
   text += '\n' + percentiles(result, "pauses", "Pauses") +
           percentiles(result, "latency", "Latency") + "Objects      ";
   if (objects.contains("allocated")) text += count(objects.at("allocated")) + " allocated, ";
@@ -149,8 +158,9 @@ std::string other_lines(const Json& result) {
     for (const auto& [name, value] : result.at(section).items()) {
       if (value.is_null() || value.is_object()) continue;
       const std::string part = fmt::format(" {} {},", name, value_text(value));
-      if (line.size() + part.size() > kWidth)
+      if (line.size() + part.size() > kWidth) {
         text += std::exchange(line, std::string(12, ' ')) + '\n';
+      }
       line += part;
     }
     line.back() = '\n';
@@ -166,10 +176,12 @@ std::string footprint_line(const Json& result) {
                        limit / unit);
   };
   const double iram_bytes = machine.at("iram_instructions").get<double>() * isa::kInstructionBytes;
-  return fmt::format("Footprint    IRAM {} KiB, WRAM {} KiB, MRAM {} MiB\n",
-                     part("iram_bytes", iram_bytes, 1 << 10),
-                     part("wram_bytes", machine.at("wram_bytes"), 1 << 10),
-                     part("mram_bytes", machine.at("mram_bytes"), 1 << 20));
+  const std::string text =
+      fmt::format("Footprint    IRAM {} KiB, WRAM {} KiB", part("iram_bytes", iram_bytes, 1 << 10),
+                  part("wram_bytes", machine.at("wram_bytes"), 1 << 10));
+  if (!result.at("footprint").contains("mram_bytes")) return text + '\n';
+  return text +
+         fmt::format(", MRAM {} MiB\n", part("mram_bytes", machine.at("mram_bytes"), 1 << 20));
 }
 
 }  // namespace

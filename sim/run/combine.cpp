@@ -28,6 +28,14 @@ Json sum(const Json& a, const Json& b) {
                              : Json(a.get<uint64_t>() + b.get<uint64_t>());
 }
 
+/// One sampled or synthetic input makes the sum so.
+void add_labels(Json& total, const Json& input) {
+  for (const char* key : {"shape", "order", "is_sample"}) {
+    if (!total.contains(key) || input[key] == "synthetic" || input[key] == true)
+      total[key] = input[key];
+  }
+}
+
 }  // namespace
 
 Json combine(const std::vector<Measured>& dpus, const Json& config) {
@@ -46,6 +54,7 @@ Json combine(const std::vector<Measured>& dpus, const Json& config) {
       total["error"] =
           fmt::format("DPU {}: {}", &dpu - dpus.data(), result["error"].get<std::string>());
     }
+    if (result.contains("input")) add_labels(total["input"], result["input"]);
     if (&dpu == dpus.data()) continue;
     const auto merge = [&](std::initializer_list<const char*> keys, auto how) {
       for (const char* key : keys) {

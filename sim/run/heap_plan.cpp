@@ -49,13 +49,7 @@ uint64_t handle_count(const Config& config, const std::string& option) {
 /// Gives the room for `heap.old`.
 uint64_t check_room(const Config& config, uint64_t least_old_bytes, uint64_t others) {
   const uint64_t room = config.machine.mram_bytes - std::min(config.machine.mram_bytes, others);
-  if (least_old_bytes > room) {
-    throw InputError(
-        "{}: under {} its objects need {} bytes of MRAM, and the machine has room for {}. "
-        "Set workload.sample, such as to 16MiB, to run a part of it",
-        config.value("workload.file").get<std::string>(), config.collector.name,
-        with_commas(least_old_bytes), with_commas(room));
-  }
+  check_room_for(config, least_old_bytes, room);
   return room / 8 * 8;
 }
 
@@ -112,8 +106,9 @@ HeapPlan plan_heap(const Config& config, const Programs& programs, const Input& 
     handles += input.dump->roots.size();
   } else if (input.replay) {
     plan.replay = &*input.replay;
-    for (const heaps::HeapObject& shape : plan.replay->shapes)
+    for (const heaps::HeapObject& shape : plan.replay->shapes) {
       plan.headers.push_back(map.classes.header_for(shape));
+    }
     const uint64_t held =
         config.collector.collects ? 2 * plan.replay->peak_live_bytes : plan.replay->allocated_bytes;
     wanted_bytes = config.collector.heap_to_hold(held) + 2 * config.young_bytes;

@@ -109,8 +109,9 @@ void HeapWatch::add_keys(Json& result) const {
     result["marking"] = {{"cycles", cycles_},
                          {"floating_bytes", verifies_ ? Json(floating_bytes_) : Json()}};
   }
-  if (messages_ > 0)
+  if (messages_ > 0) {
     result["messages"] = {{"delivered", messages_}, {"verified", verifies_ ? messages_ : 0}};
+  }
 }
 
 std::optional<Census> HeapWatch::live() const {

@@ -84,8 +84,9 @@ void Host::start_kernel(uint32_t index) {
     wram.write_as(map.heaps_address + heap * sizeof(gc::Heap), plan_.heaps[heap]);
   }
   for (const Option& option : config_.workload.options) {
-    if (option.is_whole_number())
+    if (option.is_whole_number()) {
       wram.write_as(address_of(option.key), config_.value(option.key).get<uint32_t>());
+    }
   }
 }
 

@@ -22,11 +22,14 @@ Json describe_pauses(const std::vector<Pauses>& by_heap) {
 
 Json describe_latencies(std::vector<dpu::Cycles> latencies) {
   std::ranges::sort(latencies);
+  const auto at = [&](size_t per_thousand) {
+    return latencies.empty() ? Json() : Json(percentile(latencies, per_thousand));
+  };
   return {{"count", latencies.size()},
-          {"p50", percentile(latencies, 500)},
-          {"p99", percentile(latencies, 990)},
-          {"p999", percentile(latencies, 999)},
-          {"max", percentile(latencies, 1000)}};
+          {"p50", at(500)},
+          {"p99", at(990)},
+          {"p999", at(999)},
+          {"max", at(1000)}};
 }
 
 double minimum_utilisation(const Pauses& pauses, dpu::Cycles window, dpu::Cycles total) {

@@ -126,6 +126,7 @@ void PhaseLog::charge_dma() {
                                                          : own_phase];
     for (size_t cause = 0; cause < now.size(); ++cause) {
       if (now[cause] == charged[cause]) continue;
+      if (tasklet == aside_) dma_aside_ += now[cause] - charged[cause];
       totals.dma[tasklet == aside_ ? "replay" : dpu_.dma_causes()[cause]] +=
           now[cause] - charged[cause];
     }

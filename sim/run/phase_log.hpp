@@ -47,6 +47,8 @@ class PhaseLog {
   const std::vector<Pauses>& pauses() const { return pauses_; }
   /// The time that pauses are measured in, which stands still while a tasklet is aside.
   dpu::Cycles clock() const { return dpu_.now() - cycles_aside_; }
+  /// The DMAs of tasklets while they were aside.
+  const dpu::DmaCounts& dma_aside() const { return dma_aside_; }
 
  private:
   struct Activity {
@@ -65,6 +67,7 @@ class PhaseLog {
   const Probes& probes_;
   std::optional<uint32_t> aside_;
   dpu::Cycles cycles_aside_ = 0;
+  dpu::DmaCounts dma_aside_;
   std::array<Activity, dpu::kMaxTasklets> tasklets_;
   Activity current_ = {"mutator", "boot"};
   dpu::Cycles charged_until_ = 0;

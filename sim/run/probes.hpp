@@ -23,7 +23,7 @@ struct CollectionRecord {
   std::string_view kind;
   uint32_t heap = 0;
   dpu::Cycles start = 0;
-  dpu::Cycles end = 0;
+  dpu::Cycles cycles = 0;    ///< This and the next leave out a replayer's own work.
   dpu::DmaCounts dma;        ///< Of the tasklets that use this heap.
   uint32_t young_bytes = 0;  ///< Before it.
   uint32_t old_bytes_before = 0;

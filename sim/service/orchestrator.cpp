@@ -80,7 +80,11 @@ dpu::Cycles Orchestrator::marker_time(const Client& client, uint32_t threads) co
       std::min(settings_.link.rate(dpu::Direction::Read, client.link_users) * 1000 /
                    settings_.machine.clock_mhz,
                0.5 / std::max(settings_.machine.dma.cycles_per_byte, 0.01));
-  double copying = client.heap_bytes / bytes_per_cycle;
+  const double transfers = static_cast<double>(client.heap_bytes) / settings_.region_bytes;
+  // The real bus lets the DPU run for as long again after each.
+  const double waits = (settings_.link.stops_dpu ? 2 : 1) * settings_.link.latency_microseconds *
+                       settings_.machine.clock_mhz;
+  double copying = client.heap_bytes / bytes_per_cycle + transfers * waits;
   if (has_history)
     copying = static_cast<double>(client.last_duration) -
               (settings_.overlap ? 0 : scanning(client.last_threads));

@@ -59,7 +59,7 @@ void RemoteMarker::follow_cycle() {
   scanned_bytes_ = 0;
   is_log_short_ = false;
   ++started_;
-  heap_bytes_marked_ += space().end - space().start;
+  moved_before_cycle_ = copier_.bytes_moved();
 }
 
 void RemoteMarker::fetch_start() {
@@ -137,6 +137,8 @@ void RemoteMarker::finish() {
     client.last_scanned_bytes = scanned_bytes_;
     client.last_threads = client.threads;
     ++completed_;
+    heap_bytes_marked_ += space().end - space().start;
+    completed_traffic_ += copier_.bytes_moved() - moved_before_cycle_;
     end_work();
   });
 }
@@ -171,7 +173,8 @@ void RemoteMarker::add_keys(Json& marking) const {
                   {"remote_completed", completed_},
                   {"stale_bitmaps", stale_bitmaps_},
                   {"traffic_bytes", copier_.bytes_moved()},
-                  {"heap_bytes", heap_bytes_marked_},
+                  {"completed_traffic_bytes", completed_traffic_},
+                  {"completed_heap_bytes", heap_bytes_marked_},
                   {"cache_hits", counts_.hits},
                   {"cache_misses", counts_.misses},
                   {"evictions", counts_.evictions}});

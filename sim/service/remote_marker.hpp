@@ -65,6 +65,8 @@ class RemoteMarker {
   uint64_t completed_ = 0;
   uint64_t stale_bitmaps_ = 0;
   uint64_t heap_bytes_marked_ = 0;
+  uint64_t moved_before_cycle_ = 0;
+  uint64_t completed_traffic_ = 0;
 };
 
 }  // namespace pimgc::service

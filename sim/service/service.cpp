@@ -61,7 +61,7 @@ Json Service::describe(const Json& marking) const {
   };
   Json json = {
       {"link_is_hypothetical", !settings_.link.stops_dpu},
-      {"traffic_over_heap", ratio(count("traffic_bytes"), count("heap_bytes"))},
+      {"traffic_over_heap", ratio(count("completed_traffic_bytes"), count("completed_heap_bytes"))},
       {"cache_hit_rate", ratio(count("cache_hits"), count("cache_hits") + count("cache_misses"))},
       {"pool_use", share(thread_quanta_) / settings_.pool_threads},
       {"mean_dpus_waiting", share(waiting_quanta_)},

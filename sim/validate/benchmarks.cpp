@@ -96,6 +96,10 @@ double load(const Bench& bench, const Json& /*row*/) {
 /// The DPU's own cycles in a short `bst` run.
 double collector(const Bench& bench, const Json& row) {
   Settings settings = bench.settings;
+  for (const auto& [key, setting] : bench.settings.all()) {
+    if (!key.starts_with("machine.") && !key.starts_with("upmem.") && key != "backend")
+      settings.erase(key);
+  }
   settings.add_json({{"collector.name", row.at("name")},
                      {"tasklets", row.at("tasklets")},
                      {"workload.name", "bst"},
@@ -177,7 +181,8 @@ const Benchmark& benchmark_named(const std::string& name) {
 
 bool can_measure(const Bench& bench, const Row& row) {
   if (row.benchmark == "prim") return bench.prim_folder && bench.device == nullptr;
-  return row.parameters.value("tasklets", 1U) <= bench.machine.tasklets;
+  return std::max(row.parameters.value("tasklets", 1U), row.parameters.value("against", 1U)) <=
+         bench.machine.tasklets;
 }
 
 double measure(const Bench& bench, const Row& row) {

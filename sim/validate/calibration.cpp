@@ -122,7 +122,11 @@ Calibration calibrate(const dpu::Machine& start, const Measurements& measurement
   for (const Row& row : measurements.rows) {
     if (row.role == "independent" || row.benchmark == "collector" || !can_measure({machine}, row))
       continue;
-    if (row.benchmark == "load") machine.host.load_microseconds = std::round(row.value);
+    if (row.benchmark == "load") {
+      if (row.value > 1e6)
+        throw InputError("a load of {} us is more than a machine may take", row.value);
+      machine.host.load_microseconds = std::round(row.value);
+    }
     rows.push_back(row);
   }
   if (rows.empty()) throw InputError("no micro-benchmark has a role that allows fitting");

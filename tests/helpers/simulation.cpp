@@ -3,6 +3,7 @@
 #include <iomanip>
 #include <sstream>
 
+#include "sim/report/summary.hpp"
 #include "sim/simulate.hpp"
 
 namespace pimgc::test {
@@ -42,6 +43,7 @@ Json run(const std::string& assignments) {
   INFO(assignments);
   Json result = simulate(resolve(settings_of(assignments)));
   check_sums(result);
+  CHECK_THAT(summary(result), has(": " + result["status"].get<std::string>()));
   return result;
 }
 

@@ -13,7 +13,7 @@ namespace pimgc::test {
 /// KEY=VALUE pairs with spaces between them; later ones win.
 Settings settings_of(const std::string& assignments);
 
-/// Also checks that each of the result's breakdowns adds up.
+/// Also checks that each of the result's breakdowns adds up, and that it has a summary.
 Json run(const std::string& assignments);
 /// Also requires that the run succeeds, with every collection verified.
 Json run_verified(const std::string& assignments);

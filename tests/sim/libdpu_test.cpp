@@ -121,6 +121,11 @@ TEST_CASE_METHOD(Dpus, "libdpu gives the SDK's error codes") {
   dpu_status(set, &is_done, &has_faulted);
   CHECK((is_done && has_faulted));
   CHECK(dpu_launch(set, DPU_SYNCHRONOUS) == DPU_ERR_DPU_FAULT);
+
+  REQUIRE(load() == DPU_OK);
+  CHECK(dpu_copy_to(first, "step", 0, &word, 4) == DPU_OK);
+  CHECK(dpu_launch(set, DPU_ASYNCHRONOUS) == DPU_OK);
+  CHECK((dpu_copy_from(first, "total", 0, &word, 8) & ~DPU_ERR_ASYNC_JOBS) == DPU_ERR_DPU_FAULT);
 }
 
 TEST_CASE_METHOD(Dpus, "libdpu prints a DPU's log, and refuses a damaged one") {

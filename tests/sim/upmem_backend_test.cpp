@@ -1,6 +1,7 @@
 // The upmem backend against our own libdpu. This tests the plumbing, not the hardware.
 #include "sim/backend/sdk_dpu.hpp"
 #include "sim/libdpu/include/dpu.h"
+#include "sim/report/summary.hpp"
 #include "sim/simulate.hpp"
 #include "tests/helpers/heap_files.hpp"
 #include "tests/helpers/simulation.hpp"
@@ -36,6 +37,8 @@ TEST_CASE(
   CHECK(device["checksum"] == model["checksum"]);
   CHECK(std::abs(on_dpu(device) / on_dpu(model) - 1) < 0.01);
   CHECK(device["heap_checks"] > 0);
+  CHECK(!device["footprint"].contains("mram_bytes"));
+  CHECK_THAT(summary(device), has("on no hardware"));
   CHECK(device["provenance"]["device"]["is_simulated"] == true);
   for (const char* key : {"dma", "instructions", "pauses", "collections"})
     CHECK(!device.contains(key));

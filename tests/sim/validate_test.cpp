@@ -89,8 +89,9 @@ TEST_CASE("measuring a perturbed device and calibrating recovers its parameters"
   const Json preset = Json::parse(read_file(folder / "preset.json")).flatten();
   const Json expected = truth.flatten();
   for (const auto& [key, value] : expected.items()) CHECK(preset[key] == value);
-  const Json after = json_of({"validate", "--measurements", folder / "device.json", "--json", "-",
-                              "--set", "machine.preset=" + (folder / "preset.json").string()});
+  const Json after =
+      json_of({"validate", "--measurements", folder / "device.json", "--set", "workload.alpha=7",
+               "--json", "-", "--set", "machine.preset=" + (folder / "preset.json").string()});
   CHECK(after["by_role"]["independent (collector)"]["overlapped"]["worst"] < 0.005);
 }
 

@@ -72,4 +72,24 @@ TEST_CASE_METHOD(SampleDump,
   CHECK(dirty["collections"]["minor"] > clean["collections"]["minor"]);
 }
 
+TEST_CASE_METHOD(
+    SampleDump,
+    "each of several DPUs samples by its own seed, and the sum says that it is a sample") {
+  const std::string sampled = "workload.name=snapshot workload.sample=8KiB" + file;
+  const Json both = run_verified(sampled + "dpus=2");
+  CHECK(both["input"]["is_sample"] == true);
+  CHECK(both["dpus"][1]["input"]["whole"]["objects"] == kSampleObjects);
+  CHECK(both["dpus"][1]["cycles"] == run_verified(sampled + "seed=2")["cycles"]);
+}
+
+TEST_CASE("a dump that is too large to rebuild is refused with the size that it needs") {
+  const TemporaryFolder folder;
+  HprofWriter dump;
+  dump.long_array(1, 10'000'000, true);
+  dump.root(1);
+  write_file(folder / "heap", dump.file());
+  CHECK_THAT(input_error([&] { run("workload.name=rebuild" + file_setting(folder / "heap")); }),
+             has("80,000,008 bytes"));
+}
+
 }  // namespace pimgc::test

@@ -4,6 +4,7 @@
 #include <random>
 
 #include "sim/config/catalog.hpp"
+#include "sim/simulate.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 #include "tests/helpers/heap_files.hpp"
@@ -114,6 +115,32 @@ TEST_CASE("the replayer's table keeps no garbage alive, and its work is set apar
   CHECK(result["cycles"]["by_phase"]["replay"] > 0);
   CHECK(accesses(result["dma"]["by_phase"]["replay"]) > 0);
   CHECK(accesses(result["dma"]["by_phase"]["mutator"]) < 100);
+}
+
+TEST_CASE("a replayed read costs the mutator only its load") {
+  std::string reads = "a O1 S16\n+ O1\n";
+  const Json few = replay(reads + "r O1\n");
+  for (int i = 0; i <= 1000; ++i) reads += "r O1\n";
+  const auto mutator = [](const Json& result) {
+    return result["cycles"]["by_phase"]["mutator"].get<int>();
+  };
+  CHECK(mutator(replay(reads)) - mutator(few) < 1000 * 6 * 11);
+}
+
+TEST_CASE("the record of a collection leaves out the replayer's table") {
+  uint64_t cycles = 0;
+  uint64_t reads = 0;
+  const auto add = [&](const CollectionRecord& record) {
+    if (record.kind != "minor") return;
+    cycles += record.cycles;
+    reads += record.dma.reads;
+  };
+  Settings settings;
+  settings.add_file(source_path("configs/trace.json"));
+  const Json result = simulate(resolve(settings), {.on_collection = add});
+  CHECK(reads == result["dma"]["by_phase"]["minor"]["reads"]);
+  CHECK(cycles + result["cycles"]["by_step"]["minor"]["finish"].get<uint64_t>() ==
+        result["cycles"]["by_phase"]["minor"]);
 }
 
 }  // namespace pimgc::test

@@ -24,11 +24,11 @@ public final class Agent implements ClassFileTransformer {
     instrumentation.addTransformer(new Agent());
   }
 
-  /** The JDK's own classes cannot see the recorder, so they are never chosen. */
+  /** The JDK's classes cannot see the recorder, and it cannot record those that it runs on. */
   static boolean isChosen(ClassLoader loader, String name) {
     if (loader == null || loader == ClassLoader.getPlatformClassLoader())
       return false;
-    if (name.matches("(pimgc|org\\.objectweb\\.asm|jdk|sun|com\\.sun)\\..*"))
+    if (name.matches("(pimgc|org\\.objectweb\\.asm|jdk)\\..*"))
       return false;
     return Arrays.stream(PACKAGES).anyMatch(
         one -> one.isBlank() || name.startsWith(one.trim() + "."));

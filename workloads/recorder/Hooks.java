@@ -96,27 +96,30 @@ final class Hooks extends AdviceAdapter {
   public void visitMethodInsn(
       int opcode, String owner, String name, String descriptor, boolean isInterface) {
     boolean isCopy = owner.equals("java/lang/System") && name.equals("arraycopy");
+    boolean leavesObject = name.equals("<init>") && hasCopyOfReceiver(descriptor);
     super.visitMethodInsn(opcode, isCopy ? "pimgc/Recorder" : owner, name, descriptor, isInterface);
+    if (leavesObject)
+      noteAllocated();
   }
 
   @Override
   public void visitIntInsn(int opcode, int operand) {
     super.visitIntInsn(opcode, operand);
     if (opcode == NEWARRAY)
-      noteArray();
+      noteAllocated();
   }
 
   @Override
   public void visitTypeInsn(int opcode, String type) {
     super.visitTypeInsn(opcode, type);
     if (opcode == ANEWARRAY)
-      noteArray();
+      noteAllocated();
   }
 
   @Override
   public void visitMultiANewArrayInsn(String descriptor, int dimensions) {
     super.visitMultiANewArrayInsn(descriptor, dimensions);
-    noteArray();
+    noteAllocated();
   }
 
   /** The JVM lets no method see an object before its constructor has run. */
@@ -128,7 +131,16 @@ final class Hooks extends AdviceAdapter {
     return type instanceof String || NULL.equals(type);
   }
 
-  private void noteArray() {
+  /** True after the usual `new` and `dup`. */
+  private boolean hasCopyOfReceiver(String descriptor) {
+    List<Object> stack = analyzer.stack;
+    int receiver =
+        stack == null ? 0 : stack.size() - (Type.getArgumentsAndReturnSizes(descriptor) >> 2);
+    return receiver > 0 && stack.get(receiver) instanceof Label
+        && stack.get(receiver) == stack.get(receiver - 1);
+  }
+
+  private void noteAllocated() {
     mv.visitInsn(DUP);
     call("allocated", OBJECT);
   }

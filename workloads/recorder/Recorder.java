@@ -55,8 +55,8 @@ public final class Recorder {
       root('-', old);
   }
 
-  public static synchronized void allocated(Object array) {
-    idOf(array);
+  public static synchronized void allocated(Object object) {
+    idOf(object);
   }
 
   public static synchronized void storedField(

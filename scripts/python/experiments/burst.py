@@ -15,7 +15,7 @@ MEASURES: dict[str, Callable[[Row], float]] = {
     "Minor DMAs": lambda row: dmas(row, "minor"),
     "Minor cycles": lambda row: int(row["cycles"]["by_phase"]["minor"]),
     "Major cycles": lambda row: int(row["cycles"]["by_phase"]["major"]),
-    "Whole run": lambda row: int(row["cycles"]["total"]),
+    "Whole run": lambda row: int(row["cycles"]["total"] - value_at(row, "cycles.by_phase.replay")),
 }
 
 
@@ -89,12 +89,21 @@ def dumps(lab: Lab, folder: Path) -> Tables:
                 name,
                 f"{burst['objects']['live']:,}",
                 gains(giy, burst)[2],
+                f"{giy['pauses']['max'] / burst['pauses']['max']:.2f}",
                 f"{least[1] / least[0] - 1:+.1%}",
                 f"{distance:.1f}",
             ]
         )
     yield "dumps", markdown_table(
-        ["dump", "Live objects", "Major cycles", "Least `heap.old`", "Times the floor"], cells
+        [
+            "dump",
+            "Live objects",
+            "Major cycles",
+            "Pause, with loads",
+            "Least `heap.old`",
+            "Times the floor",
+        ],
+        cells,
     )
 
     variants: Row = {"giy": {"collector.name": "giy"}, "burst": {}, "one tasklet": {"tasklets": 1}}

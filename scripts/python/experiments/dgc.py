@@ -28,13 +28,18 @@ def floating(row: Row) -> str:
     return f"{row['marking']['floating_bytes'] / row['marking']['cycles'] / 1024:,.0f}"
 
 
+def tail(row: Row) -> str:
+    remote = row["marking"].get("remote_started")
+    return P99(row) + ("" if remote is None else f" ({remote})")
+
+
 def tables(lab: Lab) -> Tables:
-    rows = finished(
-        [
-            {**sim_json("--config", ROOT / f"configs/dgc/{name}.json"), "axes": {"config": name}}
-            for name in ("local", "shm", "rdma", "upmem")
-        ]
-    )
+    def shipped(label: str, *flags: str) -> Row:
+        config = ROOT / f"configs/dgc/{label.split(',')[0]}.json"
+        return {**sim_json("--config", config, *flags), "axes": {"config": label}}
+
+    forced = shipped("upmem, no orchestrator", "--set=orchestrator.policy=none")
+    rows = finished([*map(shipped, ("local", "shm", "rdma", "upmem")), forced])
     yield "shipped", table(
         rows,
         ["config"],
@@ -49,8 +54,10 @@ def tables(lab: Lab) -> Tables:
     yield "shipped-service", table(
         rows, ["config"], {"Floating KiB a cycle": floating, **TRAFFIC, **POOL}
     )
-    yield "load", pivot(lab.sweep("dgc/sweeps/load"), "marking", "load", P99)
-    yield "allocation", pivot(lab.sweep("dgc/sweeps/allocation"), "marking", "bytes a request", P99)
+    yield "load", pivot(lab.sweep("dgc/sweeps/load"), "marking", "load", tail)
+    yield "allocation", pivot(
+        lab.sweep("dgc/sweeps/allocation"), "marking", "bytes a request", tail
+    )
     yield "pace", table(lab.sweep("dgc/sweeps/pace"), ["marking"], LATENCY | CYCLES)
     yield "cache", table(
         lab.sweep("dgc/sweeps/cache"), ["marker.cache"], LATENCY | TRAFFIC | CYCLES

@@ -10,8 +10,10 @@ namespace workload {
 class Replayer {
  public:
   void run() {
+    gc::begin_aside();
     while (take_step()) {
     }
+    gc::end_aside();
     gc::collect();
   }
 
@@ -23,32 +25,35 @@ class Replayer {
 
   static gc::Ref object_at(uint32_t entry) { return entry == 0 ? 0 : gc::WeakHandle(entry).peek(); }
 
-  bool take_step() {
+  /// Only what the traced program itself would have done is the mutator's.
+  [[gnu::always_inline]] static void as_mutator(auto&& action) {
+    gc::end_aside();
+    action();
     gc::begin_aside();
-    if (newest_entry_ != 0) note_newest();
+  }
+
+  bool take_step() {
     const Step step = next_step();
     const gc::Ref object = step.kind == Kind::Allocate ? 0 : object_at(step.object);
     const gc::Ref other = step.kind == Kind::Store ? object_at(step.other) : 0;
-    gc::end_aside();
-
     switch (step.kind) {
-      case Kind::Allocate:
-        newest_ = gc::allocate_with_header(step.other, step.number);
-        newest_entry_ = step.object;
-        break;
-      case Kind::Store: gc::store(object, step.number, other); break;
+      case Kind::Allocate: allocate(step); break;
+      case Kind::Store: as_mutator([&] { gc::store(object, step.number, other); }); break;
       case Kind::Hold: hold(step.number, object); break;
       case Kind::Move: hold(step.number, stack_[step.other].get()); break;
-      case Kind::Read: asm volatile("" : : "r"(gc::load(object, step.number))); break;
-      case Kind::Write: gc::store_word(object, step.number, ++writes_); break;
+      case Kind::Read:
+        as_mutator([&] { asm volatile("" : : "r"(gc::load(object, step.number))); });
+        break;
+      case Kind::Write: as_mutator([&] { gc::store_word(object, step.number, ++writes_); }); break;
       default: return false;
     }
     return true;
   }
 
-  void note_newest() {
-    gc::WeakHandle(newest_entry_).set(newest_);
-    newest_entry_ = 0;
+  static void allocate(const Step& step) {
+    gc::Ref object = 0;
+    as_mutator([&] { object = gc::allocate_with_header(step.other, step.number); });
+    if (step.object != 0) gc::WeakHandle(step.object).set(object);
   }
 
   Step next_step() {
@@ -65,9 +70,9 @@ class Replayer {
 
   void hold(uint32_t place, gc::Ref object) {
     if (place < replay::kStackPlaces) {
-      stack_[place].set(object);
+      as_mutator([&] { stack_[place].set(object); });
     } else {
-      gc::Handle(place - replay::kStackPlaces).set(object);
+      as_mutator([&] { gc::Handle(place - replay::kStackPlaces).set(object); });
     }
   }
 
@@ -75,8 +80,6 @@ class Replayer {
   gc::Root stack_[replay::kStackPlaces];
   uint32_t position_ = 0;
   uint32_t writes_ = 0;
-  gc::Ref newest_ = 0;
-  uint32_t newest_entry_ = 0;
 };
 
 inline uint32_t run(uint32_t mutator) {
