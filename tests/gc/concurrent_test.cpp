@@ -13,7 +13,7 @@ constexpr const char* kRequests =
 constexpr const char* kRemote = "collector.name=remote-mark link.name=shm marker.region=16KiB ";
 
 std::string shuffle(uint32_t seed) {
-  return fmt::format("workload.mutators=4 tasklets=2 heap.old=384KiB seed={}", seed) +
+  return fmt::format("workload.mutators=2 tasklets=4 heap.old=192KiB seed={}", seed) +
          plugin("workload", "shuffle.hpp");
 }
 

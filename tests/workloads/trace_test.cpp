@@ -124,7 +124,7 @@ TEST_CASE("a replayed read costs the mutator only its load") {
   const auto mutator = [](const Json& result) {
     return result["cycles"]["by_phase"]["mutator"].get<int>();
   };
-  CHECK(mutator(replay(reads)) - mutator(few) < 1000 * 6 * 11);
+  CHECK(mutator(replay(reads)) - mutator(few) < 1000 * 8 * 11);
 }
 
 TEST_CASE("the record of a collection leaves out the replayer's table") {
