@@ -95,8 +95,9 @@ Job prepare(const Config& config, Programs programs) {
     if (!kernel->warnings.empty()) spdlog::warn("{}", trim(kernel->warnings));
   }
   Job job{std::move(programs), read_input(config)};
-  for (const auto& [dpu, own] : config.overrides)
+  for (const auto& [dpu, own] : config.overrides) {
     job.overrides[dpu] = std::make_unique<Job>(prepare(*own));
+  }
   return job;
 }
 

@@ -102,8 +102,9 @@ OutputFile::~OutputFile() {
 void OutputFile::commit() {
   stream_.close();
   if (!stream_.good()) fail("write", path_);
-  if (!partial_.empty() && std::rename(partial_.c_str(), resolved(path_).c_str()) != 0)
+  if (!partial_.empty() && std::rename(partial_.c_str(), resolved(path_).c_str()) != 0) {
     fail("write", path_);
+  }
   partial_.clear();
 }
 

@@ -97,8 +97,9 @@ class Writer {
 
   /// Assembly with no stacks does not say.
   static uint32_t tasklets_of(const dpu::Program& program) {
-    if (const dpu::Symbol* stated = program.find_symbol(elf::kTaskletsSymbol))
+    if (const dpu::Symbol* stated = program.find_symbol(elf::kTaskletsSymbol)) {
       return stated->address;
+    }
     const std::optional<dpu::Stacks> stacks = program.stacks();
     return stacks ? program.symbol(dpu::Stacks::kSymbol).size / stacks->bytes_each : 1;
   }

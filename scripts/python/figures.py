@@ -77,15 +77,17 @@ def use_log_scale(axes: Any, unit: str) -> None:
 def stacked(groups: list[Group], parts: Parts, unit: str) -> Figure:
     figure, axes = canvas_with_rows(groups)
     samples = [[parts(row) for row in group.finished] for group in groups]
-    names = dict.fromkeys(name for runs in samples for run in runs for name in run if run[name])
+    names = dict.fromkeys(name for runs in samples for run in runs for name in run)
     left = [0.0] * len(groups)
     for name, colour in zip(names, itertools.cycle(COLOURS)):
         widths = [fmean(run.get(name, 0) for run in runs) if runs else 0 for runs in samples]
+        if not any(widths):
+            continue
         axes.barh(range(len(groups)), widths, left=left, label=name, color=colour)
         left = [start + width for start, width in zip(left, widths)]
     axes.set_xlabel(unit)
     axes.xaxis.set_major_formatter(EngFormatter())
-    if names:
+    if any(left):
         add_legend(axes)
     return figure
 

@@ -102,8 +102,9 @@ void PhaseLog::charge_cycles(const Activity& usual) {
   static const Activity updating = {"replay", "table"};
   const Activity& activity = !aside_ ? usual : usual.phase == kMutator ? replaying : updating;
   if (aside_) cycles_aside_ += elapsed;
-  if (probes_.on_span)
+  if (probes_.on_span) {
     probes_.on_span({activity.phase, activity.step, dpu_.now() - elapsed, dpu_.now()});
+  }
   auto& steps = totals_[activity.phase].cycles;
   const auto step =
       std::ranges::find(steps, activity.step, &std::pair<std::string, dpu::Cycles>::first);

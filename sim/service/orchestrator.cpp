@@ -62,9 +62,10 @@ void Orchestrator::follow_triggered(size_t dpu, dpu::Cycles now) {
   if (!plan || client.marking.cycle < plan->cycle || client.marking.is_ready == 0) return;
   const bool fell_back = client.marking.cycle > plan->cycle;
   if (fell_back || now > plan->deadline) ++missed_deadlines_;
-  if (!fell_back)
+  if (!fell_back) {
     known_[dpu].overhead =
         now - std::min(now, std::max(plan->start, client.granted_at) + client.last_duration);
+  }
   plan.reset();
 }
 
@@ -85,9 +86,10 @@ dpu::Cycles Orchestrator::marker_time(const Client& client, uint32_t threads) co
   const double waits = (settings_.link.stops_dpu ? 2 : 1) * settings_.link.latency_microseconds *
                        settings_.machine.clock_mhz;
   double copying = client.heap_bytes / bytes_per_cycle + transfers * waits;
-  if (has_history)
+  if (has_history) {
     copying = static_cast<double>(client.last_duration) -
               (settings_.overlap ? 0 : scanning(client.last_threads));
+  }
   return static_cast<dpu::Cycles>(settings_.overlap ? std::max(copying, scanning(threads))
                                                     : std::max(copying, 0.0) + scanning(threads));
 }
@@ -111,12 +113,14 @@ std::optional<Task> Orchestrator::task_of(size_t dpu) const {
     const int duration =
         ticks(kMargin * static_cast<double>(marker_time(client, threads) + known.overhead)) + 1;
     // A deadline moves between plans. One that has come nearer may still be met from the headroom.
-    if (known.plan)
+    if (known.plan) {
       task.deadline =
           std::max(task.deadline, std::min(duration, ticks(client.marking.free_bytes /
                                                            std::max(known.bytes_per_cycle, 1e-9))));
-    if (task.ways.empty() || duration < task.ways.back().duration)
+    }
+    if (task.ways.empty() || duration < task.ways.back().duration) {
       task.ways.push_back({static_cast<int>(threads), duration});
+    }
   }
   return task;
 }
@@ -129,8 +133,9 @@ void Orchestrator::replan(dpu::Cycles now) {
     Client& client = clients_[dpu];
     const Knowledge& known = known_[dpu];
     if (client.marking.cycle >= settings_.warm_up) client.lease_end = now + 2 * settings_.period;
-    if (const std::optional<Task> task = task_of(dpu))
+    if (const std::optional<Task> task = task_of(dpu)) {
       by_deadline.emplace(task->deadline, std::pair{dpu, *task});
+    }
     known_[dpu].plan.reset();
     const bool is_starting =
         known.triggered && (client.wants_threads || client.marking.cycle < known.triggered->cycle);

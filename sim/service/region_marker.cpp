@@ -34,8 +34,9 @@ RegionMarker::RegionMarker(const ServiceSettings& settings, const ClassTable& cl
                                              : settings.cache_bytes / settings.region_bytes) {}
 
 void RegionMarker::add_roots(std::string_view words, bool are_first) {
-  for (size_t offset = 0; offset < words.size(); offset += 4)
+  for (size_t offset = 0; offset < words.size(); offset += 4) {
     reach(word_at(words, offset), are_first);
+  }
 }
 
 void RegionMarker::reach(gc::Ref object, bool is_root) {
@@ -83,8 +84,9 @@ std::optional<gc::Region> RegionMarker::choose_region() {
       if (victim == nullptr || region.queue.size() < victim->queue.size()) victim = &region;
     }
     const auto heat = [](const Region& region) { return static_cast<double>(region.queue.size()); };
-    if (victim == nullptr || heat(regions_[*wanted]) < settings_.eviction * heat(*victim))
+    if (victim == nullptr || heat(regions_[*wanted]) < settings_.eviction * heat(*victim)) {
       return std::nullopt;
+    }
     victim->bytes = std::string();
     ++counts_.evictions;
     ++free_places_;

@@ -152,7 +152,7 @@ void RemoteMarker::end_work() {
 
 void RemoteMarker::write_mailbox() {
   const Client& client = seat_.client();
-  gc::Marking mailbox = dpu_.wram().read_as<gc::Marking>(map_.marking_address);
+  auto mailbox = dpu_.wram().read_as<gc::Marking>(map_.marking_address);
   if (mailbox.is_remote != 0 && mailbox.cycle == cycle_) mailbox.log_taken = log_taken_;
   mailbox.inbox_cycle = delivered_cycle_;
   mailbox.inbox_live_bytes = delivered_live_bytes_;

@@ -45,9 +45,10 @@ class Problem : public IntMinimizeSpace {
       branch(*this, ways_[i], INT_VAL_MIN());
       branch(*this, starts_[i], is_late ? INT_VAL_MAX() : INT_VAL_MIN());
     }
-    if (uses.starts.size() > 0)
+    if (uses.starts.size() > 0) {
       cumulative(*this, pool, uses.starts, uses.durations, uses.threads, uses.are_chosen,
                  IPL_BASIC);
+    }
     cost_ = expr(*this, cost);
   }
 
@@ -97,8 +98,9 @@ std::vector<Placement> schedule(const std::vector<Task>& tasks, const std::vecto
   options.stop = &limit;
   BAB<Problem> search(&problem, options);
   while (const std::unique_ptr<Problem> better{search.next()}) {
-    for (size_t i = 0; i < tasks.size(); ++i)
+    for (size_t i = 0; i < tasks.size(); ++i) {
       placements[i] = better->placement(static_cast<int>(i), tasks[i]);
+    }
   }
   return placements;
 }

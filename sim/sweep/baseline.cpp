@@ -53,8 +53,9 @@ Baseline::Baseline(Json description, const std::filesystem::path& file)
     : description_(std::move(description)), grid_(description_, file, {"tolerance", "recorded"}) {
   try {
     const Json tolerance = description_.value("tolerance", Json::object());
-    if (!tolerance.is_object())
+    if (!tolerance.is_object()) {
       throw InputError(R"(expected such as {{"dma": 0, "cycles": 0.02}})");
+    }
     check_keys(tolerance, {"dma", "cycles"});
     const auto read = [&](const char* key) {
       return Option{key, Option::Type::Real, 0, "", 0, 1}.read(
@@ -90,8 +91,9 @@ CheckReport Baseline::check(const RunOptions& options) {
 
   const Json recorded = description_.value("recorded", Json::object());
   std::map<std::string, Json> records;
-  for (const Json& run : recorded.value("runs", Json::array()))
+  for (const Json& run : recorded.value("runs", Json::array())) {
     records[run["point"]] = run["counts"];
+  }
   CheckReport report{.runs = grid_.size()};
   const auto report_change = [&](const std::string& label, const std::string& lines) {
     if (lines.empty()) return;
@@ -115,8 +117,9 @@ CheckReport Baseline::check(const RunOptions& options) {
                              ? "  has no record\n"
                              : differences(record.mapped(), counts, same_compiler, result));
   }
-  for (const auto& [label, counts] : records)
+  for (const auto& [label, counts] : records) {
     report_change(label, "  is recorded, but is no point\n");
+  }
   if (is_recorded() && recorded["compiler"] != compiler_) {
     report.notes.push_back(
         fmt::format("this was recorded with {}, and the compiler now is {}; so cycles, and counts "
@@ -154,8 +157,9 @@ std::string Baseline::differences(const Json& was, const Json& now, bool same_co
 }
 
 std::string Baseline::updated() const {
-  if (!first_failure_.empty())
+  if (!first_failure_.empty()) {
     throw InputError("a run that fails is not recorded: {}", first_failure_);
+  }
   Json description = description_;
   description["recorded"] = {{"schema", kSchema}, {"compiler", compiler_}, {"runs", fresh_}};
   return json_text(description);

@@ -75,10 +75,12 @@ Grid::Grid(const Json& description, const std::filesystem::path& file,
   try {
     more_keys.insert(more_keys.end(), {"base", "axes", "minimum"});
     check_keys(description, more_keys);
-    if (!base.is_string() && !base.is_object())
+    if (!base.is_string() && !base.is_object()) {
       throw InputError("base: expected a path or a config");
-    if (!axes.is_object() || !minimum_.is_object())
+    }
+    if (!axes.is_object() || !minimum_.is_object()) {
       throw InputError("axes and minimum are objects");
+    }
     for (const auto& [name, values] : axes.items()) add_axis(lower_case(trim(name)), values);
   } catch (const InputError& error) {
     throw InputError("{}: {}", name_, error.what());
@@ -95,8 +97,9 @@ void Grid::add_axis(const std::string& name, const Json& values) try {
   Axis& axis = axes_.emplace_back(Axis{name, {}});
   const bool has_variants = values.is_object() && std::ranges::all_of(values, &Json::is_object);
   if (has_variants) {
-    for (const auto& [variant, settings] : values.items())
+    for (const auto& [variant, settings] : values.items()) {
       axis.steps.push_back({variant, settings});
+    }
   } else {
     for (const Json& value : values.is_object() ? expand_range(values) : values) {
       if (value.is_structured()) throw InputError("expected values, a range or named variants");
@@ -105,8 +108,9 @@ void Grid::add_axis(const std::string& name, const Json& values) try {
   }
   if (axis.steps.empty()) throw InputError("it has no values");
   size_ *= axis.steps.size();
-  if (size_ > kMaxPoints)
+  if (size_ > kMaxPoints) {
     throw InputError("a sweep has at most {} points", with_commas(kMaxPoints));
+  }
   std::set<std::string> seen;
   for (const Step& step : axis.steps) {
     if (!seen.insert(step.coordinate.dump()).second) {
@@ -139,8 +143,9 @@ Json read_description(const std::filesystem::path& file) {
   const Json written = parse_json_object(read_file(file, kMaxFileBytes), file);
   Json description = Json::object();
   for (const auto& [key, value] : written.items()) description[lower_case(trim(key))] = value;
-  if (description.size() != written.size())
+  if (description.size() != written.size()) {
     throw InputError("{}: a key is given twice", file.string());
+  }
   return description;
 }
 

@@ -48,8 +48,9 @@ std::vector<double> Bench::finish_times(const std::string& kernel, uint32_t task
     stop = model.launch();
     readings = model.wram().read_as<Readings>(0);
   }
-  if (stop.reason != dpu::Stop::Reason::AllStopped)
+  if (stop.reason != dpu::Stop::Reason::AllStopped) {
     throw InputError("the benchmark {} failed: {}", kernel, stop.message);
+  }
   std::vector<double> times(tasklets);
   for (uint32_t id = 0; id < tasklets; ++id) {
     times[id] =

@@ -97,8 +97,9 @@ double load(const Bench& bench, const Json& /*row*/) {
 double collector(const Bench& bench, const Json& row) {
   Settings settings = bench.settings;
   for (const auto& [key, setting] : bench.settings.all()) {
-    if (!key.starts_with("machine.") && !key.starts_with("upmem.") && key != "backend")
+    if (!key.starts_with("machine.") && !key.starts_with("upmem.") && key != "backend") {
       settings.erase(key);
+    }
   }
   settings.add_json({{"collector.name", row.at("name")},
                      {"tasklets", row.at("tasklets")},
@@ -107,8 +108,9 @@ double collector(const Bench& bench, const Json& row) {
                      {"heap.old", "256KiB"}},
                     "sim validate", {});
   const Json result = simulate(resolve(settings));
-  if (result.at("status") != "ok")
+  if (result.at("status") != "ok") {
     throw InputError("the run of {} failed: {}", row.dump(), result.at("error").get<std::string>());
+  }
   return result.at("cycles").at("total").get<double>() -
          result.value("/cycles/by_phase/host"_json_pointer, 0.0);
 }
@@ -151,12 +153,15 @@ const std::vector<Benchmark>& benchmarks() {
 
 std::vector<Row> rows_for_a_device() {
   std::vector<Row> rows = read_measurements(published_measurements()).rows;
-  for (const int pool : {1, 2, 3})
+  for (const int pool : {1, 2, 3}) {
     rows.push_back({"replay", {{"pool", pool}, {"tasklets", 16}}, "probe"});
-  for (const int tasklets : {1, 2, 11, 16})
+  }
+  for (const int tasklets : {1, 2, 11, 16}) {
     rows.push_back({"lock", {{"tasklets", tasklets}}, "probe"});
-  for (const int tasklet : {0, 1, 2, 3})
+  }
+  for (const int tasklet : {0, 1, 2, 3}) {
     rows.push_back({"dma_order", {{"tasklet", tasklet}}, "probe"});
+  }
   for (const char* name : {"wake", "load"}) rows.push_back({name, Json::object(), "probe"});
   for (const auto& [name, tasklets] :
        {std::pair{"giy", 1}, {"giy", 11}, {"burst", 11}, {"dfs", 11}, {"cheney", 1}}) {
@@ -193,7 +198,7 @@ Measurements measure_device(const Settings& settings) {
   const Config config = resolve(settings);
   std::optional<SdkDpu> device(std::in_place, config.value("upmem"), config.machine);
   Measurements measurements = {device->identity()};
-  Bench bench = {config.machine, settings, &*device};
+  const Bench bench = {config.machine, settings, &*device};
   for (Row& row : rows_for_a_device()) {
     if (!can_measure(bench, row)) continue;
     // These come last, and allocate a DPU of their own from what may be the only rank.

@@ -48,8 +48,9 @@ class Fit {
     std::vector<Vector> slopes;
     for (size_t field = 0; field < kSmoothFields; ++field) {
       Vector& slope = slopes.emplace_back(errors_of(moved(only(field, kDelta))));
-      for (size_t row = 0; row < slope.size(); ++row)
+      for (size_t row = 0; row < slope.size(); ++row) {
         slope[row] = (slope[row] - errors_[row]) / kDelta;
+      }
     }
     Vector step(kSmoothFields);
     Vector rest = errors_;
@@ -83,9 +84,10 @@ class Fit {
     const std::vector<uint64_t*> fields = fields_of(machine);
     const double most = static_cast<double>(machine.dma.refresh_period_cycles) - 1;
     for (size_t i = 0; i < step.size(); ++i) {
-      if (step[i] != 0)
+      if (step[i] != 0) {
         *fields[i] =
             std::llround(std::min(std::max(static_cast<double>(*fields[i]) + step[i], 1.0), most));
+      }
     }
     return machine;
   }
@@ -120,11 +122,13 @@ Calibration calibrate(const dpu::Machine& start, const Measurements& measurement
   machine.clock_mhz = measurements.device.at("clock_mhz");
   std::vector<Row> rows;
   for (const Row& row : measurements.rows) {
-    if (row.role == "independent" || row.benchmark == "collector" || !can_measure({machine}, row))
+    if (row.role == "independent" || row.benchmark == "collector" || !can_measure({machine}, row)) {
       continue;
+    }
     if (row.benchmark == "load") {
-      if (row.value > 1e6)
+      if (row.value > 1e6) {
         throw InputError("a load of {} us is more than a machine may take", row.value);
+      }
       machine.host.load_microseconds = std::round(row.value);
     }
     rows.push_back(row);

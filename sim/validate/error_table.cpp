@@ -75,8 +75,9 @@ std::string describe_errors(const Json& table) {
   for (const auto& [name, role] : table.at("by_role").items()) {
     roles.push_back({"  " + name, role.at("rows").dump()});
     for (const char* model : kModels) {
-      for (const Json& error : role.at(model))
+      for (const Json& error : role.at(model)) {
         roles.back().push_back(fmt::format("{:.1f}%", 100 * error.get<double>()));
+      }
     }
   }
   std::string text = aligned(rows, 3) + '\n' + aligned(roles);

@@ -18,8 +18,9 @@ const Json& member(const Json& object, const std::string& key) {
 
 const Json& list(const Json& object, const std::string& key) {
   const Json& items = member(object, key);
-  if (!items.is_array() || items.empty())
+  if (!items.is_array() || items.empty()) {
     throw InputError("'{}' must be a list that is not empty", key);
+  }
   return items;
 }
 
@@ -37,8 +38,9 @@ Row read_row(const Json& series, const Json& entry) {
                                  .choices = {"fitted", "guided", "probe", "independent"}}),
              read_value(entry, {.key = "value", .type = Real, .min = 1e-9, .max = 1e15})};
   const Benchmark& benchmark = benchmark_named(row.benchmark);
-  if (member(series, "unit") != benchmark.unit)
+  if (member(series, "unit") != benchmark.unit) {
     throw InputError("the unit of {} is {}", row.benchmark, benchmark.unit);
+  }
   std::vector<std::string> keys = {"value"};
   for (const Option& parameter : benchmark.parameters) {
     keys.push_back(parameter.key);
@@ -66,8 +68,9 @@ Measurements read_measurements(const std::filesystem::path& file) {
   std::string place;
   try {
     check_keys(json, {"schema", "device", "series"});
-    if (member(json, "schema") != kSchema)
+    if (member(json, "schema") != kSchema) {
       throw InputError("this version reads schema {}", kSchema);
+    }
     Measurements measurements = {member(json, "device")};
     measurements.device["clock_mhz"] =
         read_value(measurements.device,

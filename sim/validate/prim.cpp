@@ -30,8 +30,9 @@ std::string elements(uint32_t count, auto&& value_at) {
 /// Multiplying takes a DPU longer for larger values, so the histograms need their own picture.
 std::string pixels(const fs::path& file, uint32_t count) {
   const std::string image = read_file(file);
-  if (image.size() < size_t{2} * count)
+  if (image.size() < size_t{2} * count) {
     throw InputError("{}: it has fewer than {} pixels", file.string(), count);
+  }
   return elements<uint32_t>(count, [&](size_t i) {
     return std::min(
         (static_cast<uint8_t>(image[2 * i]) << 8) + static_cast<uint8_t>(image[(2 * i) + 1]), 4095);
@@ -42,14 +43,18 @@ Inputs inputs_of(const std::string& kernel, uint32_t size, const fs::path& folde
   std::minstd_rand generator(size);
   const auto random = [&](uint32_t /*i*/) { return generator(); };
   const auto from_one = [](uint32_t i) { return i + 1; };
-  if (kernel == "VA")
+  if (kernel == "VA") {
     return {.launches = {{4 * size, 4 * size, 0}}, .heap = elements<uint32_t>(2 * size, random)};
-  if (kernel == "RED")
+  }
+  if (kernel == "RED") {
     return {.launches = {{8 * size, 0}}, .heap = elements<uint64_t>(size, random)};
-  if (kernel == "SEL")
+  }
+  if (kernel == "SEL") {
     return {.launches = {{8 * size, 0}}, .heap = elements<uint64_t>(size, from_one)};
-  if (kernel == "SCAN-SSA")
+  }
+  if (kernel == "SCAN-SSA") {
     return {.launches = {{8 * size, 0}, {8 * size, 1}}, .heap = elements<uint64_t>(size, random)};
+  }
   if (kernel == "BS") {
     return {"bs_dpu",
             {{size, 0, size / 8, 0, 0}},
@@ -83,8 +88,9 @@ double measure_prim(const Bench& bench, const Json& row) {
     dpu.wram().write(dpu.program().symbol("DPU_INPUT_ARGUMENTS").address,
                      {reinterpret_cast<const char*>(words.data()), 4 * words.size()});
     const dpu::Stop stop = dpu.launch();
-    if (stop.reason != dpu::Stop::Reason::AllStopped)
+    if (stop.reason != dpu::Stop::Reason::AllStopped) {
       throw InputError("{}: {}", binary.string(), stop.message);
+    }
     dpu.wait_for_host(bench.machine.cycles_in(bench.machine.host.launch_microseconds));
   }
   return 1e3 * bench.machine.seconds(dpu.now());

@@ -33,8 +33,9 @@ struct Probed {
 TEST_CASE("a profile's call stacks add up to the cycles that the DPU ran") {
   const Probed probed("--folded");
   uint64_t cycles = probed.result["cycles"]["by_phase"]["host"];
-  for (const std::string& line : probed.lines())
+  for (const std::string& line : probed.lines()) {
     cycles += std::stoull(line.substr(line.rfind(' ')));
+  }
   CHECK(cycles == probed.result["cycles"]["total"]);
   CHECK_THAT(probed.text, has("gc::Team::serve();gc::gray_in_young(unsigned int) "));
 }

@@ -40,8 +40,9 @@ TEST_CASE(
   CHECK(!device["footprint"].contains("mram_bytes"));
   CHECK_THAT(summary(device), has("on no hardware"));
   CHECK(device["provenance"]["device"]["is_simulated"] == true);
-  for (const char* key : {"dma", "instructions", "pauses", "collections"})
+  for (const char* key : {"dma", "instructions", "pauses", "collections"}) {
     CHECK(!device.contains(key));
+  }
 }
 
 TEST_CASE(

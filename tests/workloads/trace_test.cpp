@@ -107,8 +107,9 @@ TEST_CASE("a random trace leaves what its roots reach, under every collector") {
 TEST_CASE("the replayer's table keeps no garbage alive, and its work is set apart") {
   std::string trace;
   // Long enough that the steps come in two parts.
-  for (int id = 1; id <= 90'000; ++id)
+  for (int id = 1; id <= 90'000; ++id) {
     trace += fmt::format("a O{0} S64\n+ O{0}\nr O{0} F0\n- O{0}\n", id);
+  }
   const Json result = replay(trace, "heap.old=64KiB");
   CHECK(result["objects"]["allocated"] == 90'000);
   CHECK(result["objects"]["promoted"] == 0);

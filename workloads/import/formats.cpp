@@ -10,8 +10,9 @@
 namespace pimgc::heaps {
 
 Format format_of(const std::filesystem::path& path) {
-  if (std::filesystem::is_other(path))
+  if (std::filesystem::is_other(path)) {
     throw InputError("{}: it is read twice, so it must be a file and no pipe", path.string());
+  }
   ByteStream file(path);
   file.skip_byte_order_mark();
   const std::string_view start = trim(file.peek(1 << 16));

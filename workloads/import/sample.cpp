@@ -40,8 +40,9 @@ HeapGraph sample_of(const HeapGraph& graph, uint64_t bytes, uint32_t seed) {
   for (HeapObject& object : sample.objects) {
     const std::span<const ObjectIndex> targets = graph.edges_of(object);
     object.first_edge = sample.edges.size();
-    for (const ObjectIndex target : targets)
+    for (const ObjectIndex target : targets) {
       sample.edges.push_back(target == kNull ? kNull : new_index[target]);
+    }
   }
   for (const ObjectIndex root : graph.roots) {
     if (is_chosen[root]) sample.roots.push_back(new_index[root]);

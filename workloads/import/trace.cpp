@@ -32,8 +32,9 @@ class Tags {
       if (!is_tag || error != std::errc() || (end != text.end() && *end != ' ' && *end != '\t')) {
         throw InputError("'{:.20}' does not start with a letter and a number", text);
       }
-      if (std::exchange(values_[index_of(letter)], number))
+      if (std::exchange(values_[index_of(letter)], number)) {
         throw InputError("it has two {} tags", letter);
+      }
       text.remove_prefix(end - text.begin());
     }
   }

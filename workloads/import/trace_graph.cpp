@@ -23,8 +23,9 @@ class Follower {
     if (event.kind == Kind::StoreStatic) statics_[event.slot] = find(event.target);
     if (event.kind != Kind::Store) return;
     const HeapObject& parent = graph_.objects[object];
-    if (event.slot >= parent.slots)
+    if (event.slot >= parent.slots) {
       throw InputError("object {} has no slot {}", event.object, event.slot);
+    }
     stores_[parent.first_edge + event.slot] = find(event.target);
   }
 

@@ -119,8 +119,9 @@ class Reader {
       if (is_reached[node]) continue;
       is_reached[node] = true;
       graph_.add_root(id_of(node));
-      if (is_synthetic(node))
+      if (is_synthetic(node)) {
         for_each_strong_target(node, [&](size_t target) { pending.push_back(target); });
+      }
     }
   }
 

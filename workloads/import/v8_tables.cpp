@@ -47,8 +47,9 @@ class Reader final : public nlohmann::json::json_sax_t {
       numbers_->push_back(static_cast<uint32_t>(std::min<uint64_t>(number, UINT32_MAX)));
       return true;
     }
-    if (path_.size() == 2 && path_[0].key == "snapshot")
+    if (path_.size() == 2 && path_[0].key == "snapshot") {
       tables_.declared_counts[path_[1].key] = number;
+    }
     return other_value();
   }
 

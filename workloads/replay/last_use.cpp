@@ -21,8 +21,9 @@ class Future {
     event.is_last_use_of_object = note_use(event.object, event);
     if (event.kind == Kind::Store) {
       Use& use = uses_[event.object];
-      if (use.store_line == 0 || event.slot >= use.highest_slot)
+      if (use.store_line == 0 || event.slot >= use.highest_slot) {
         use = {event.line, event.line, event.slot};
+      }
     } else if (event.kind == Kind::Allocate) {
       const Use use = uses_.extract(event.object).mapped();
       if (use.store_line != 0 && use.highest_slot >= event.slot) {

@@ -50,8 +50,9 @@ class Builder {
       exists_[index] = true;
       const HeapObject& object = graph_.objects[index];
       live_bytes_ += object.bytes();
-      if (object.bytes() > TraceEvent::kMaxBytes)
+      if (object.bytes() > TraceEvent::kMaxBytes) {
         throw InputError("an object of {} bytes fits no DPU", object.bytes());
+      }
       allocate_garbage();
       allocate(index + uint64_t{1}, object);
       if (object.slots > 0) path_.emplace_back(index, 0);

@@ -57,8 +57,9 @@ class Planner {
   /// Roots on the stack move to handles, where they outlive the kernel for the host's checksum.
   Replay finish() {
     for (uint32_t place = 0; place < kStackPlaces; ++place) {
-      if (stack_[place] != nullptr)
+      if (stack_[place] != nullptr) {
         replay_.steps.append({Step::Kind::Move, 0, place, handles_.take()});
+      }
     }
     replay_.handles = handles_.end() - kStackPlaces;
     replay_.table_entries = entries_.end();
