@@ -30,8 +30,7 @@ void Memory::write(uint64_t address, std::string_view bytes) {
   if (bytes.empty()) return;
   check(address, bytes.size());
   std::memcpy(data_ + address, bytes.data(), bytes.size());
-  record(address, bytes.size());
-  high_water_ = std::max(high_water_, address + bytes.size());
+  note_write(address, bytes.size());
 }
 
 void Memory::zero(uint64_t address, uint64_t bytes) {

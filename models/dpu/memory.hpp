@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -29,6 +30,13 @@ class Memory {
   /// Unchecked and unrecorded access, for the engine.
   char* data() { return data_; }
   const char* data() const { return data_; }
+
+  /// Records a write through `data`, of at least one byte.
+  void note_write(uint64_t address, uint64_t bytes) {
+    high_water_ = std::max(high_water_, address + bytes);
+    const uint64_t block = address / kBlockBytes;
+    if (!is_written_[block] || (address + bytes - 1) / kBlockBytes != block) record(address, bytes);
+  }
 
   /// These throw InputError outside the memory.
   std::string_view read(uint64_t address, uint64_t bytes) const;

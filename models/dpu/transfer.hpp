@@ -15,6 +15,11 @@ struct Transfer {
   uint32_t bytes;
 };
 
+/// Most transfers are of the least size, which then needs no call.
+inline void copy_bytes(char* to, const char* from, uint32_t bytes) {
+  bytes == kDmaAlignment ? std::memcpy(to, from, kDmaAlignment) : std::memcpy(to, from, bytes);
+}
+
 /// Carries out and counts the valid transfer that the tasklet's current instruction requests in
 /// `slot`. Gives the cycle at which it ends.
 [[gnu::always_inline]] inline Cycles run_transfer(Core& core, const Tasklet& tasklet, Cycles slot,
@@ -26,10 +31,11 @@ struct Transfer {
   char* buffer = core.wram.data() + wram_address;
   DmaCounts& counts = core.counters.dma[tasklet.id()][core.iram[tasklet.pc].dma_cause];
   if (direction == Direction::Read) {
-    std::memcpy(buffer, core.mram.data() + mram_address, bytes);
+    copy_bytes(buffer, core.mram.data() + mram_address, bytes);
     ++counts.reads;
   } else {
-    core.mram.write(mram_address, {buffer, bytes});
+    copy_bytes(core.mram.data() + mram_address, buffer, bytes);
+    core.mram.note_write(mram_address, bytes);
     ++counts.writes;
   }
   counts.bytes += bytes;

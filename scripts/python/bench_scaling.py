@@ -30,10 +30,15 @@ def sweeps(folder: Path) -> Lines:
         with (out / "results.jsonl").open() as rows:
             return seconds, megabytes, sum(json.loads(row)["host"]["seconds"] for row in rows)
 
+    alone = sorted(timed(folder, "--set=workload.insertions=10000")[0] for _ in range(21))[10]
     _, few_megabytes, _ = sweep(100, 2)
     one_core, _, runs = sweep(1000, 1)
     two_cores, megabytes, _ = sweep(1000, 2)
-    yield [f"1,000 points of {runs:.0f} ms, over the sum of their runs", f"{one_core / runs:.2f}"]
+    yield [
+        "A sweep of 1,000 short points over as many runs of `sim`",
+        f"{one_core / alone / 1000:.2f}",
+    ]
+    yield [f"The same over their `host.seconds`, of {runs:.0f} ms each", f"{one_core / runs:.2f}"]
     yield ["The same on two cores, times as fast", f"{one_core / two_cores:.2f}"]
     yield ["Memory for 100 and 1,000 points, MB", f"{few_megabytes:.0f}, {megabytes:.0f}"]
 
@@ -45,6 +50,7 @@ def traces(folder: Path) -> Lines:
                 trace.write(f"a O{new} S32 N1\n+ O{new}\nr O{new}\n- O{max(new - 1000, 1)}\n")
         return timed(folder, "--set=workload.name=trace", f"--set=workload.file={trace.name}")
 
+    replay(8)  # Compiles the kernel.
     (short, short_megabytes), (long, megabytes) = replay(1_000_000), replay(10_000_000)
     yield ["A trace of 10 million events over one of a million, time", f"{long / short:.1f}"]
     yield ["Their memory, MB", f"{short_megabytes:.0f}, {megabytes:.0f}"]

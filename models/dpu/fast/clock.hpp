@@ -15,6 +15,7 @@ class Clock {
         dma_wait_until_(core.dma_wait_until) {}
 
   Cycles now() const { return now_; }
+  Cycles revolver_cycles() const { return revolver_cycles_; }
 
   /// The first slot of the next instruction, if its tasklet is ready at `ready_at`.
   Cycles start(Cycles ready_at) const { return ready_at > now_ ? ready_at : now_; }

@@ -65,6 +65,12 @@ class Lane {
     return wait_.poll_replay;
   }
 
+  /// The same two for a loop of one instruction that never replays, as a lock's is.
+  bool still_spins() const {
+    return std::memcmp(wait_.spin_cell, &wait_.spin_value, kCellBytes) == 0;
+  }
+  void issue_spin() { ++wait_.laps; }
+
   /// Counts the laps of a wait loop, and leaves it.
   void stop_waiting() {
     if (wait_.cell != nullptr) count_laps();
@@ -80,9 +86,14 @@ class Lane {
  private:
   static constexpr uint32_t kMinReach = 8;
 
+  static constexpr uint64_t kNever = 1;
+
   struct WaitLoop {
     const void* cell = nullptr;  ///< Null outside a wait loop.
     uint64_t value = 0;
+    /// In any other loop these two differ, which saves a test for null.
+    const void* spin_cell = &kNever;
+    uint64_t spin_value = 0;
     uint64_t laps = 0;
     uint32_t poll_replay = 0;
     bool poll_waits = false;
@@ -111,6 +122,9 @@ class Lane {
     std::memcpy(&wait_.value, wait_.cell, kCellBytes);
     wait_.poll_replay = poll.replay_after(tasklet_->just_written);
     wait_.poll_waits = turn.waited;
+    if (burst_.length > 0 || wait_.poll_replay > 0) return;
+    wait_.spin_cell = wait_.cell;
+    wait_.spin_value = wait_.value;
   }
 
   void count_laps();

@@ -13,6 +13,8 @@ namespace {
 /// Shorter bursts and skips save less than it costs to look for them.
 constexpr uint32_t kLongBurst = 64;
 constexpr uint32_t kMinRoundsToSkip = 4;
+/// Keeps a run's counts within 32 bits.
+constexpr Cycles kLongestFullRun = 1 << 30;
 
 /// Runs and issues the lane's next instruction. False if that is the reference engine's to run.
 [[gnu::always_inline]] inline bool take_turn(const Operation& operation, Turn& turn, Clock& clock) {
@@ -84,6 +86,35 @@ void schedule_alone(Core& core, Lanes& lanes, Cycles deadline) {
   return clock;
 }
 
+struct FullRun {
+  Lane* last;  ///< To issue.
+  uint32_t instructions;
+  uint32_t replay;
+};
+
+/// Issues what the lanes after `last` have prepared, for as long as no slot stays empty. Most of a
+/// contended run is spent here, so it is a function of its own, whose values all fit in registers.
+[[gnu::noinline]] FullRun issue_while_full(Lane* last, Cycles start, Cycles horizon,
+                                           Cycles revolver) {
+  Cycles now = start;
+  uint32_t instructions = 0;
+  for (Lane* lane = last->next; lane->ready_at <= now && now < horizon; lane = lane->next) {
+    if (lane->still_spins()) [[likely]] {
+      lane->issue_spin();
+    } else if (lane->is_ahead()) {
+      now += lane->issue(1);
+    } else if (lane->still_waits()) {
+      now += lane->issue_poll();
+    } else {
+      break;
+    }
+    lane->ready_at = now++ + revolver;
+    ++instructions;
+    last = lane;
+  }
+  return {last, instructions, static_cast<uint32_t>(now - start - instructions)};
+}
+
 /// Issues from the ring instructions that have already run, starting with the front's. Stops at a
 /// lane that has none left, or at `horizon`.
 [[gnu::always_inline]] inline void issue_prepared(Clock& clock, Rotation& rotation,
@@ -92,6 +123,12 @@ void schedule_alone(Core& core, Lanes& lanes, Cycles deadline) {
   Cycles replay = lane->is_ahead() ? lane->issue(1) : lane->issue_poll();
   while (true) {
     lane->ready_at = clock.issue(lane->ready_at, 1, replay);
+    if (lane->next->ready_at <= clock.now()) {
+      const Cycles end = std::min(horizon, clock.now() + kLongestFullRun);
+      const FullRun run = issue_while_full(lane, clock.now(), end, clock.revolver_cycles());
+      clock.issue_back_to_back(run.instructions, run.replay);
+      lane = run.last;
+    }
     rotation.move_to_back(*lane);
     lane = lane->next;
     if (clock.start(lane->ready_at) >= horizon) return;

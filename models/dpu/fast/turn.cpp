@@ -30,7 +30,8 @@ struct TurnBus : DecliningBus {
     bounds.write(address, value);
   }
 
-  void transfer(Direction direction, uint32_t wram_address, uint32_t mram_address, uint32_t bytes) {
+  [[gnu::always_inline]] void transfer(Direction direction, uint32_t wram_address,
+                                       uint32_t mram_address, uint32_t bytes) {
     Core& core = turn.core;
     if (!is_valid_access(core.wram, wram_address, bytes, kDmaAlignment) ||
         !is_valid_access(core.mram, mram_address, bytes, kDmaAlignment)) {
