@@ -1,8 +1,6 @@
 #include "support/text.hpp"
 
 #include <algorithm>
-#include <boost/uuid/name_generator_sha1.hpp>
-#include <boost/uuid/uuid_io.hpp>
 #include <cctype>
 #include <charconv>
 #include <numeric>
@@ -100,13 +98,6 @@ std::string nearest(std::string_view word, const std::vector<std::string>& candi
   const auto best = std::ranges::min_element(
       candidates, {}, [&](const std::string& candidate) { return edit_distance(word, candidate); });
   return best == candidates.end() ? "" : *best;
-}
-
-std::string content_hash(std::string_view contents) {
-  const boost::uuids::name_generator_sha1 sha1(boost::uuids::uuid{});
-  std::string digits = boost::uuids::to_string(sha1(contents.data(), contents.size()));
-  std::erase(digits, '-');
-  return digits;
 }
 
 }  // namespace pimgc

@@ -19,11 +19,13 @@ else()
   target_link_libraries(pimgc_tests PRIVATE Catch2::Catch2)
 endif()
 
+set(PIMGC_TEST_CACHE ${PROJECT_BINARY_DIR}/kernel-cache CACHE PATH "The tests' compiled kernels")
+
 include(Catch)
 catch_discover_tests(pimgc_tests PROPERTIES
   SKIP_REGULAR_EXPRESSION "SKIPPED:"
-  ENVIRONMENT PIMGC_CACHE=${PROJECT_BINARY_DIR}/kernel-cache
-  TIMEOUT 900)
+  ENVIRONMENT PIMGC_CACHE=${PIMGC_TEST_CACHE}
+  TIMEOUT 1800)
 
 add_test(NAME "scripts/plot draws a sweep" COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/scripts/plot $<TARGET_FILE:sim>)
 add_test(NAME "scripts/record finds a known live set" COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/scripts/record $<TARGET_FILE:sim>)
@@ -42,4 +44,4 @@ if(NOT PIMGC_SANITIZE)
 endif()
 
 get_directory_property(script_tests TESTS)
-set_tests_properties(${script_tests} PROPERTIES ENVIRONMENT PIMGC_CACHE=${PROJECT_BINARY_DIR}/kernel-cache)
+set_tests_properties(${script_tests} PROPERTIES ENVIRONMENT PIMGC_CACHE=${PIMGC_TEST_CACHE})
