@@ -15,6 +15,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
 include(cmake/dependencies.cmake)
+include(cmake/units.cmake)
 
 # Designated initialisers leave fields at their defaults on purpose.
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
@@ -34,6 +35,7 @@ function(pimgc_library name)
   list(FILTER sources EXCLUDE REGEX "/(main|default_home|libdpu/[^/]*)\\.cpp$")
   add_library(pimgc_${name} STATIC ${sources})
   add_library(pimgc::${name} ALIAS pimgc_${name})
+  pimgc_unite_folders(pimgc_${name})
   target_compile_features(pimgc_${name} PUBLIC cxx_std_20)
   target_include_directories(pimgc_${name} PUBLIC
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}> $<INSTALL_INTERFACE:include/pimgc>)

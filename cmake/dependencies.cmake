@@ -7,6 +7,7 @@ find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(libelf REQUIRED IMPORTED_TARGET libelf)
+pkg_check_modules(libxxhash REQUIRED IMPORTED_TARGET libxxhash)
 
 # Debian's Gecode comes with no CMake package.
 if(NOT TARGET Gecode::all)

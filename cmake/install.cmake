@@ -28,6 +28,6 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_PACKAGE_DEPENDS clang-19)
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS python3-matplotlib)
   set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-      "libboost-program-options-dev, nlohmann-json3-dev, libspdlog-dev, libelf-dev, zlib1g-dev, libgecode-dev")
+      "libboost-program-options-dev, nlohmann-json3-dev, libspdlog-dev, libelf-dev, zlib1g-dev, libgecode-dev, libxxhash-dev")
   include(CPack)
 endif()

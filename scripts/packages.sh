@@ -3,13 +3,13 @@
 
 # shellcheck disable=SC2034 # The scripts choose among these.
 build_packages=(g++ cmake ninja-build pkg-config clang-19 libboost-program-options-dev
-  nlohmann-json3-dev libspdlog-dev libelf-dev zlib1g-dev libgecode-dev)
+  nlohmann-json3-dev libspdlog-dev libelf-dev zlib1g-dev libgecode-dev libxxhash-dev)
 # shellcheck disable=SC2034
 record_packages=(default-jdk-headless libasm-java)
 # shellcheck disable=SC2034
 test_packages=(catch2 python3-jsonschema python3-matplotlib "${record_packages[@]}")
 # shellcheck disable=SC2034
-lint_packages=(clang-format-19 clang-tidy-19 shellcheck flake8 mypy)
+lint_packages=(clang-format-19 clang-tidy-19 jq shellcheck flake8 mypy)
 
 # Debian's Python packages serve its own interpreter, which need not be first on the PATH.
 python() { PATH=/usr/bin:$PATH python3 -B "$@"; }

@@ -6,8 +6,9 @@ target_sources(pimgc_sim INTERFACE
 target_compile_definitions(pimgc_sim INTERFACE
   $<BUILD_INTERFACE:PIMGC_DEFAULT_HOME="${PROJECT_SOURCE_DIR}">
   $<INSTALL_INTERFACE:PIMGC_DEFAULT_HOME="$<INSTALL_PREFIX>/share/pimgc">)
-set_source_files_properties(run/result.cpp PROPERTIES
-  COMPILE_DEFINITIONS PIMGC_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(pimgc_sim PRIVATE PIMGC_VERSION="${PROJECT_VERSION}")
+# Alone, it is linted with its own folder's settings.
+set_source_files_properties(service/schedule.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 add_executable(sim main.cpp)
 target_link_libraries(sim PRIVATE pimgc::sim)

@@ -1,15 +1,13 @@
-#include <boost/uuid/name_generator_sha1.hpp>
-#include <boost/uuid/uuid_io.hpp>
+#include "support/content_hash.hpp"
 
-#include "support/text.hpp"
+#include <fmt/core.h>
+#include <xxhash.h>
 
 namespace pimgc {
 
 std::string content_hash(std::string_view contents) {
-  const boost::uuids::name_generator_sha1 sha1(boost::uuids::uuid{});
-  std::string digits = boost::uuids::to_string(sha1(contents.data(), contents.size()));
-  std::erase(digits, '-');
-  return digits;
+  const XXH128_hash_t hash = XXH3_128bits(contents.data(), contents.size());
+  return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
 }
 
 }  // namespace pimgc

@@ -10,6 +10,7 @@
 #include <random>
 #include <utility>
 
+#include "support/content_hash.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 

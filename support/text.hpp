@@ -27,7 +27,4 @@ std::string aligned(const std::vector<std::vector<std::string>>& rows, size_t te
 /// The candidate fewest edits from `word`, for "did you mean".
 std::string nearest(std::string_view word, const std::vector<std::string>& candidates);
 
-/// 32 hexadecimal digits that identify `contents`.
-std::string content_hash(std::string_view contents);
-
 }  // namespace pimgc

@@ -2,6 +2,8 @@ find_package(Catch2 REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp helpers/*.cpp)
 add_executable(pimgc_tests ${sources})
+pimgc_unite_folders(pimgc_tests)
+configure_file(.clang-tidy .clang-tidy COPYONLY)
 target_link_libraries(pimgc_tests PRIVATE pimgc::sim pimgc_libdpu)
 add_dependencies(pimgc_tests sim)
 target_compile_definitions(pimgc_tests PRIVATE

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <optional>
 
+#include "support/content_hash.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"

@@ -24,7 +24,6 @@ class Markers {
     for (uint32_t worker = 0; worker < workers; ++worker) wake(build::mutators + worker);
   }
 
-  static bool are_busy() { return busy_ != 0; }
   static void wait() { spin_until_equal(busy_, 0); }
 
   /// Ends their job early, with nothing left on the work stack.

@@ -8,14 +8,14 @@
 namespace pimgc::cli {
 namespace {
 
-constexpr const char* kUsage = R"(Shows results side by side, with ratios to the first.
+constexpr const char* kCompareUsage = R"(Shows results side by side, with ratios to the first.
 
 Example:
   sim --json giy.json && sim --set collector.name=dfs --json dfs.json
   sim compare giy.json dfs.json
 )";
 
-int run(const Arguments& arguments) {
+int compare_results(const Arguments& arguments) {
   std::vector<NamedResult> results;
   for (const std::string& file : arguments.operands()) {
     const Json result = parse_json_object(read_file(file), file);
@@ -32,6 +32,6 @@ int run(const Arguments& arguments) {
 
 }  // namespace
 
-Command compare_command() { return {{kUsage, {}, "RESULT..."}, run}; }
+Command compare_command() { return {{kCompareUsage, {}, "RESULT..."}, compare_results}; }
 
 }  // namespace pimgc::cli

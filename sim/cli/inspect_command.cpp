@@ -10,7 +10,7 @@
 namespace pimgc::cli {
 namespace {
 
-constexpr const char* kUsage =
+constexpr const char* kInspectUsage =
     R"(Says what an HPROF file, a V8 heap snapshot or a GarCoSim trace holds.
 
 Example:
@@ -53,7 +53,7 @@ std::string describe(const Json& heap) {
       histogram("Fan-out", heap.at("fan_out")), aligned(classes), aligned(needs));
 }
 
-int run(const Arguments& arguments) {
+int inspect_file(const Arguments& arguments) {
   const std::optional<std::string> file = arguments.one("json");
   check_output(file.value_or("-"), arguments, {});
   const Json heap = inspect(arguments.operand());
@@ -64,6 +64,6 @@ int run(const Arguments& arguments) {
 
 }  // namespace
 
-Command inspect_command() { return {{kUsage, {kJsonFlag}, "FILE"}, run}; }
+Command inspect_command() { return {{kInspectUsage, {kJsonFlag}, "FILE"}, inspect_file}; }
 
 }  // namespace pimgc::cli

@@ -5,14 +5,14 @@
 namespace pimgc::cli {
 namespace {
 
-constexpr const char* kUsage =
+constexpr const char* kListUsage =
     R"(Shows the collectors, workloads and machines, each with its options and defaults.
 
 Example:
   sim list | grep workload
 )";
 
-int run(const Arguments& arguments) {
+int list_choices(const Arguments& arguments) {
   if (arguments.has("schema")) {
     print(json_text(config_schema()));
   } else {
@@ -24,10 +24,10 @@ int run(const Arguments& arguments) {
 }  // namespace
 
 Command list_command() {
-  return {{kUsage,
+  return {{kListUsage,
            {{"schema", nullptr, "Print the JSON Schema of a config instead"},
             {"markdown", nullptr, "Print the manual's page of options instead"}}},
-          run};
+          list_choices};
 }
 
 }  // namespace pimgc::cli

@@ -14,7 +14,7 @@
 namespace pimgc::cli {
 namespace {
 
-constexpr const char* kUsage =
+constexpr const char* kRunUsage =
     R"(Runs a DPU ELF or assembly file from instruction 0 on tasklet 0, until all stop.
 The symbols 'wram' and 'mram' are the starts of those memories.
 
@@ -88,7 +88,7 @@ dpu::Stop launch_with_progress(dpu::Dpu& dpu) {
   return dpu.launch(progress);
 }
 
-int run(const Arguments& arguments) {
+int run_program(const Arguments& arguments) {
   const auto start = std::chrono::steady_clock::now();
   const MachineConfig config = resolve_machine(settings_of(arguments));
   prepare_run(arguments, config);
@@ -131,7 +131,7 @@ int run(const Arguments& arguments) {
 }  // namespace
 
 Command run_command() {
-  return {{kUsage,
+  return {{kRunUsage,
            with_probe_flags(
                {{"write", "SYMBOL[+OFFSET]=FILE", "Copy a file into the DPU first", true},
                 {"read", "SYMBOL[+OFFSET]:BYTES=FILE", "Save memory after a successful run", true},
@@ -140,7 +140,7 @@ Command run_command() {
                 kSetFlag,
                 kJsonFlag}),
            "PROGRAM"},
-          run};
+          run_program};
 }
 
 }  // namespace pimgc::cli

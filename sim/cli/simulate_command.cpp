@@ -10,7 +10,8 @@
 namespace pimgc::cli {
 namespace {
 
-constexpr const char* kUsage = R"(Simulates garbage collection on an UPMEM DPU, to the cycle.
+constexpr const char* kSimulateUsage =
+    R"(Simulates garbage collection on an UPMEM DPU, to the cycle.
 
   sim [--config FILE] [--set KEY=VALUE]... [--json FILE]     Run a workload under a collector
   sim list                      Show the collectors, workloads, machines and their options
@@ -40,7 +41,7 @@ Json simulate_with_progress(const Config& config, Probes probes) {
   return simulate(config, probes);
 }
 
-int run(const Arguments& arguments) {
+int simulate_config(const Arguments& arguments) {
   if (arguments.has("version")) {
     print(fmt::format("pimgc {}\n", version()));
     return kDone;
@@ -58,10 +59,10 @@ int run(const Arguments& arguments) {
 
 Command simulate_command() {
   return {
-      {kUsage,
+      {kSimulateUsage,
        with_probe_flags(
            {kConfigFlag, kSetFlag, kJsonFlag, {"version", nullptr, "Show the version"}, kLogFlag})},
-      run};
+      simulate_config};
 }
 
 }  // namespace pimgc::cli

@@ -20,7 +20,7 @@ bool is_identifier(const std::string& name) {
 }
 
 bool is_below(const fs::path& file, const fs::path& folder) {
-  return *fs::relative(file, folder).begin() != "..";
+  return *file.lexically_relative(folder).begin() != "..";
 }
 
 Option read_option(const std::string& part, const std::string& name, const Json& declared) {
@@ -47,11 +47,15 @@ Option read_option(const std::string& part, const std::string& name, const Json&
 
 class PluginReader {
  public:
-  PluginReader(std::string part, fs::path home) : part_(std::move(part)), home_(std::move(home)) {}
+  PluginReader(std::string part, fs::path home)
+      : part_(std::move(part)),
+        home_(std::move(home)),
+        runtime_(fs::weakly_canonical(home_ / "gc")) {}
 
   Plugin read(const fs::path& file) {
     plugin_.name = file.stem();
     plugin_.file = file;
+    check_readable(file);
     visit(file);
     check_consistent();
     return std::move(plugin_);
@@ -59,12 +63,14 @@ class PluginReader {
 
  private:
   void visit(const fs::path& file) {
-    const std::string text = read_file(file);
-    if (!visited_.insert(fs::canonical(file)).second) return;
+    const fs::path real = fs::weakly_canonical(file);
+    if (!visited_.insert(real).second) return;
     // The runtime's options are the collector's, though a workload includes its files too.
-    if (part_ != "collector" && is_below(file, home_ / "gc")) return;
+    if (part_ != "collector" && is_below(real, runtime_)) return;
+    const std::string text = read_file(file);
     read_description(text, file);
     for (const std::string& line : split(text, '\n')) {
+      if (line.find("include") == std::string::npos) continue;
       const std::vector<std::string> pieces = split(line, '"');
       if (pieces.size() < 3 || !pieces[0].ends_with("include") || pieces[0].starts_with("//")) {
         continue;
@@ -143,6 +149,7 @@ class PluginReader {
 
   std::string part_;
   fs::path home_;
+  fs::path runtime_;
   Plugin plugin_;
   std::set<fs::path> visited_;
 };

@@ -31,8 +31,9 @@ Json sum(const Json& a, const Json& b) {
 /// One sampled or synthetic input makes the sum so.
 void add_labels(Json& total, const Json& input) {
   for (const char* key : {"shape", "order", "is_sample"}) {
-    if (!total.contains(key) || input[key] == "synthetic" || input[key] == true)
+    if (!total.contains(key) || input[key] == "synthetic" || input[key] == true) {
       total[key] = input[key];
+    }
   }
 }
 

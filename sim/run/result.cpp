@@ -5,6 +5,7 @@
 #include <map>
 #include <numeric>
 
+#include "support/content_hash.hpp"
 #include "support/text.hpp"
 
 namespace pimgc {

@@ -7,6 +7,7 @@
 #include "sim/run/result.hpp"
 #include "sim/simulate.hpp"
 #include "sim/sweep/minimum_heap.hpp"
+#include "support/content_hash.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/parallel.hpp"

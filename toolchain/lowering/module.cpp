@@ -13,8 +13,6 @@
 namespace pimgc::toolchain {
 namespace {
 
-using Kind = SourceStatement::Kind;
-
 class ModuleReader {
  public:
   Module read(std::string_view text) {
@@ -38,7 +36,7 @@ class ModuleReader {
 
   void read_statement(const SourceStatement& statement) {
     const std::string& name = statement.name;
-    const bool is_directive = statement.kind == Kind::Directive;
+    const bool is_directive = statement.kind == SourceStatement::Kind::Directive;
     if (is_directive && (name == ".attribute" || name == ".option" || name == ".weak")) return;
     if (is_directive &&
         (name == ".section" || name == ".text" || name == ".data" || name == ".bss")) {
@@ -102,7 +100,7 @@ class ModuleReader {
   void read_code(const SourceStatement& statement) {
     if (statement.name == ".type" && statement.operands.at(1) == "@function") {
       next_function_ = statement.operands[0];
-    } else if (statement.kind == Kind::Label && statement.name == next_function_) {
+    } else if (statement.kind == SourceStatement::Kind::Label && statement.name == next_function_) {
       module_.functions.push_back({statement.name});
       in_function_ = true;
     } else if (statement.name == ".size") {
@@ -116,7 +114,7 @@ class ModuleReader {
       } catch (const InputError& error) {
         throw InputError("in {}: {}", boost::core::demangle(function.name.c_str()), error.what());
       }
-    } else if (statement.kind == Kind::Instruction) {
+    } else if (statement.kind == SourceStatement::Kind::Instruction) {
       throw InputError("assembly outside a function is not supported: {}", statement.text());
     }
   }

@@ -28,9 +28,10 @@ struct Instance {
   std::string fields;
 };
 
-class Reader {
+class HprofReader {
  public:
-  explicit Reader(const std::filesystem::path& path) : file_(path), in_(file_), graph_(file_) {}
+  explicit HprofReader(const std::filesystem::path& path)
+      : file_(path), in_(file_), graph_(file_) {}
 
   HeapGraph read() {
     while (!in_.at_end()) read_record(in_.number(1));
@@ -194,6 +195,6 @@ class Reader {
 
 }  // namespace
 
-HeapGraph read_hprof(const std::filesystem::path& path) { return Reader(path).read(); }
+HeapGraph read_hprof(const std::filesystem::path& path) { return HprofReader(path).read(); }
 
 }  // namespace pimgc::heaps

@@ -56,9 +56,9 @@ class Table {
   const std::vector<std::string>& type_names_;
 };
 
-class Reader {
+class SnapshotReader {
  public:
-  explicit Reader(const std::filesystem::path& path)
+  explicit SnapshotReader(const std::filesystem::path& path)
       : file_(path),
         tables_(read_v8_tables(file_)),
         nodes_(file_, tables_, "node", tables_.nodes),
@@ -136,6 +136,8 @@ class Reader {
 
 }  // namespace
 
-HeapGraph read_v8_snapshot(const std::filesystem::path& path) { return Reader(path).read(); }
+HeapGraph read_v8_snapshot(const std::filesystem::path& path) {
+  return SnapshotReader(path).read();
+}
 
 }  // namespace pimgc::heaps

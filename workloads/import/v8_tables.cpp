@@ -32,9 +32,9 @@ struct Bytes {
   ByteStream* file = nullptr;
 };
 
-class Reader final : public nlohmann::json::json_sax_t {
+class TableReader final : public nlohmann::json::json_sax_t {
  public:
-  explicit Reader(ByteStream& file) : file_(file) {}
+  explicit TableReader(ByteStream& file) : file_(file) {}
 
   V8Tables read() {
     nlohmann::json::sax_parse(Bytes{&file_}, Bytes{}, this);
@@ -134,6 +134,6 @@ class Reader final : public nlohmann::json::json_sax_t {
 
 }  // namespace
 
-V8Tables read_v8_tables(ByteStream& file) { return Reader(file).read(); }
+V8Tables read_v8_tables(ByteStream& file) { return TableReader(file).read(); }
 
 }  // namespace pimgc::heaps
