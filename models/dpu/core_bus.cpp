@@ -26,8 +26,8 @@ std::string_view fault_meaning(int32_t code) {
 
 }  // namespace
 
-void CoreBus::transfer(Direction direction, uint32_t wram_address, uint32_t mram_address,
-                       uint32_t bytes) {
+void CoreBus::transfer(Transfer transfer) {
+  auto& [direction, wram_address, mram_address, bytes] = transfer;
   if (core_.machine.dma.misaligned == Misaligned::Truncate) {
     wram_address -= wram_address % kDmaAlignment;
     mram_address -= mram_address % kDmaAlignment;
@@ -39,9 +39,8 @@ void CoreBus::transfer(Direction direction, uint32_t wram_address, uint32_t mram
   }
   check_access(core_.wram, wram_address, bytes, kDmaAlignment);
   check_access(core_.mram, mram_address, bytes, kDmaAlignment);
-  const Cycles done =
-      run_transfer(core_, tasklet_, slot_, {direction, wram_address, mram_address, bytes});
-  tasklet_.ready_at = std::max(tasklet_.ready_at, done);
+  DmaCounts& counts = core_.counters.dma[tasklet_.id()][core_.iram[pc_].dma_cause];
+  tasklet_.ready_at = std::max(tasklet_.ready_at, run_transfer(core_, counts, slot_, transfer));
 }
 
 bool CoreBus::set_lock(uint32_t bit, bool value) {

@@ -8,11 +8,6 @@
 
 namespace pimgc::dpu {
 
-inline bool is_valid_access(const Memory& memory, uint32_t address, uint32_t bytes,
-                            uint32_t alignment) {
-  return address % alignment == 0 && memory.contains(address, bytes);
-}
-
 /// The Bus of one instruction: checks each access, and applies it to the core at once.
 class CoreBus {
  public:
@@ -32,7 +27,7 @@ class CoreBus {
     std::memcpy(wram_at(address, sizeof value), &value, sizeof value);
   }
 
-  void transfer(Direction direction, uint32_t wram_address, uint32_t mram_address, uint32_t bytes);
+  void transfer(Transfer transfer);
   bool set_lock(uint32_t bit, bool value);
   bool wake(uint32_t id, bool from_start);
   void stop() { tasklet_.running = false; }
@@ -54,7 +49,7 @@ class CoreBus {
 
   void check_access(const Memory& memory, uint32_t address, uint32_t bytes,
                     uint32_t alignment) const {
-    if (!is_valid_access(memory, address, bytes, alignment)) {
+    if (address % alignment != 0 || !memory.contains(address, bytes)) {
       fail_access(memory, address, bytes, alignment);
     }
   }

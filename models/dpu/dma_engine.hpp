@@ -10,6 +10,13 @@ namespace pimgc::dpu {
 
 enum class Direction : uint8_t { Read, Write };
 
+struct Transfer {
+  Direction direction;
+  uint32_t wram_address;
+  uint32_t mram_address;
+  uint32_t bytes;
+};
+
 /// The timing of the one engine between WRAM and MRAM. It serves requests in the order they
 /// come, so a request's end is known as soon as it is made.
 class DmaEngine {
@@ -19,35 +26,34 @@ class DmaEngine {
   /// Queues a request made at `now`, and gives the cycle at which its tasklet may issue again.
   [[gnu::always_inline]] Cycles request(Cycles now, Direction direction, uint32_t mram_address,
                                         uint32_t bytes) {
-    const bool reads = direction == Direction::Read;
-    if (timing_.model == DmaModel::Serial) {
-      return serve(now, reads ? timing_.serial_read_cycles : timing_.serial_write_cycles, bytes);
+    const Costs& costs = direction == Direction::Read ? read_ : write_;
+    const Cycles start = std::max(now, free_at_);
+    if (start >= next_refresh_ || (mram_address ^ (mram_address + bytes - 1)) >= row_alignment_)
+        [[unlikely]] {
+      serve_in_pieces(now, costs.setup, mram_address, bytes);
+    } else {
+      free_at_ = start + costs.setup + transfer_cycles(bytes);
     }
-    const Cycles setup = reads ? timing_.read_setup_cycles : timing_.write_setup_cycles;
-    for (uint32_t piece = 0; bytes > 0; mram_address += piece, bytes -= piece) {
-      piece = std::min(bytes, left_in_row(mram_address));
-      if (next_refresh_ <= std::max(now, free_at_)) refresh_before(now);
-      serve(now, setup, piece);
-    }
-    return free_at_ + (reads ? timing_.read_tail_cycles : timing_.write_tail_cycles);
+    return free_at_ + costs.tail;
   }
 
  private:
-  Cycles serve(Cycles now, Cycles setup, uint32_t bytes) {
-    return free_at_ = std::max(now, free_at_) + setup + transfer_cycles(bytes);
-  }
+  struct Costs {
+    Cycles setup;
+    Cycles tail;  ///< Holds the tasklet, but not the engine.
+  };
 
   Cycles transfer_cycles(uint32_t bytes) const { return transfer_cycles_[bytes / kDmaAlignment]; }
 
-  uint32_t left_in_row(uint32_t mram_address) const {
-    // A division would take longer than the rest of a request.
-    const auto row = static_cast<uint32_t>(timing_.row_bytes);
-    return row - ((row & (row - 1)) == 0 ? mram_address & (row - 1) : mram_address % row);
-  }
-
+  /// One piece for each row, with the refreshes that fall due before it.
+  void serve_in_pieces(Cycles now, Cycles setup, uint32_t mram_address, uint32_t bytes);
   void refresh_before(Cycles arrival);
 
   DmaTiming timing_;
+  Costs read_;
+  Costs write_;
+  /// The largest power of two that divides a row. Bytes within one such block share a row.
+  uint64_t row_alignment_;
   std::array<uint32_t, kMaxDmaBytes / kDmaAlignment + 1> transfer_cycles_{};
   Cycles free_at_ = 0;
   Cycles next_refresh_;

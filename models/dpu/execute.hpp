@@ -16,7 +16,7 @@ template <class T>
 concept Bus = requires(T bus, uint32_t word, const isa::Instruction& instruction) {
   { bus.template load<uint32_t>(word) } -> std::same_as<uint32_t>;
   bus.store(word, word);
-  bus.transfer(Direction::Read, word, word, word);  // WRAM address, MRAM address, bytes
+  bus.transfer(Transfer{});
   { bus.set_lock(word, true) } -> std::same_as<bool>;
   { bus.wake(word, true) } -> std::same_as<bool>;  // tasklet, from instruction 0
   bus.stop();
@@ -64,8 +64,8 @@ struct Effect {
   const auto store = [&](auto value) {
     bus.store(a + instruction.offset, in_byte_order(value, shape.big_endian));
   };
-  const auto transfer = [&](Direction direction) {
-    bus.transfer(direction, a & 0xff'ffff, b, 8 * (1 + ((immediate + (a >> 24)) & 0xff)));
+  const auto transfer = [&](Direction direction) __attribute__((always_inline)) {
+    bus.transfer({direction, a & 0xff'ffff, b, 8 * (1 + ((immediate + (a >> 24)) & 0xff))});
   };
 
   Effect effect;

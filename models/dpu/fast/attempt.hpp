@@ -49,9 +49,12 @@ struct DecliningBus {
     return T();
   }
 
-  void transfer(Direction /*direction*/, uint32_t /*wram*/, uint32_t /*mram*/, uint32_t /*bytes*/) {
-    decline();
+  template <class T>
+  T load(uint32_t /*address*/) {
+    return decline<T>();
   }
+  void store(uint32_t /*address*/, auto /*value*/) { decline(); }
+  void transfer(const Transfer& /*transfer*/) { decline(); }
   bool set_lock(uint32_t /*bit*/, bool /*value*/) { return decline<bool>(); }
   bool wake(uint32_t /*id*/, bool /*from_start*/) { return decline<bool>(); }
   void stop() { decline(); }
@@ -67,6 +70,20 @@ struct DecliningBus {
                                               const Bounds& bounds) {
   if (shape.op == isa::Op::Call && effect.target >= bounds.code.size()) return false;
   return !shape.checks_stack || static_cast<int32_t>(effect.first) >= bounds.lowest_stack_pointer;
+}
+
+/// Runs one operation, and gives the next. Null, with nothing changed, if it is declined.
+[[gnu::always_inline]] inline const Operation* attempt(const auto& shape,
+                                                       const Operation& operation, Tasklet& tasklet,
+                                                       const Bounds& bounds, auto& bus) {
+  const Effect effect = evaluate(shape, operation.instruction, operation.pc, tasklet, bus);
+  if (bus.declined || !is_allowed(shape, effect, bounds)) return nullptr;
+  commit(shape, operation.instruction, effect, tasklet);
+  const Operation& next = effect.jumps ? bounds.code[effect.target] : (&operation)[1];
+  tasklet.pc = next.pc;
+  tasklet.just_written = operation.writes;
+  ++*operation.executed;
+  return &next;
 }
 
 }  // namespace pimgc::dpu::fast

@@ -1,6 +1,5 @@
 #include "models/dpu/fast/engine.hpp"
 
-#include "models/dpu/fast/scheduler.hpp"
 #include "models/dpu/reference_engine.hpp"
 
 namespace pimgc::dpu::fast {
@@ -25,14 +24,17 @@ void Engine::run(Observer& observer, Cycles deadline) {
   age_claims();
   spins_.skip_all();
   while (!core_.queue.empty() && core_.now < deadline) {
-    const uint64_t before = core_.counters.slots.instructions();
-    schedule(core_, lanes_, deadline);
-    if (core_.queue.size() > 1) {
-      instructions_together_ += core_.counters.slots.instructions() - before;
-    }
-    if (core_.now < deadline) step_in_reference(observer);
+    if (schedule(deadline) == Reached::Declined) step_in_reference(observer);
   }
   settle();
+}
+
+Reached Engine::schedule(Cycles deadline) {
+  if (core_.queue.size() == 1) return schedule_alone(core_, lanes_, deadline);
+  const uint64_t before = core_.counters.slots.instructions();
+  const Reached reached = schedule_together(core_, lanes_, deadline);
+  instructions_together_ += core_.counters.slots.instructions() - before;
+  return reached;
 }
 
 void Engine::step_in_reference(Observer& observer) {

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "models/dpu/core.hpp"
-#include "models/dpu/fast/lanes.hpp"
 #include "models/dpu/fast/operation.hpp"
+#include "models/dpu/fast/scheduler.hpp"
 #include "models/dpu/fast/spins.hpp"
 #include "models/dpu/observer.hpp"
 
@@ -24,6 +24,7 @@ class Engine {
   void run(Observer& observer, Cycles deadline);
 
  private:
+  Reached schedule(Cycles deadline);
   void step_in_reference(Observer& observer);
   void settle();
   void age_claims();

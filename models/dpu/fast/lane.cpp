@@ -1,5 +1,7 @@
 #include "models/dpu/fast/lane.hpp"
 
+#include <bit>
+
 #include "models/dpu/fast/spins.hpp"
 
 namespace pimgc::dpu::fast {
@@ -7,7 +9,21 @@ namespace pimgc::dpu::fast {
 Lane::Lane(Core& core, std::span<const Operation> code, Claim* claims, uint32_t id)
     : core_(&core),
       tasklet_(&core.tasklets[id]),
+      dma_counts_(core.counters.dma[id].data()),
       burst_{Bounds(core, code, id), claims, 1U << id} {}
+
+void Lane::make_way_for_all(uint32_t address, uint32_t bytes, Access access) {
+  for (uint32_t offset = 0; offset < bytes; offset += kCellBytes)
+    make_way(address + offset, access);
+}
+
+void Lane::contend_for(Claim& claim) {
+  Lane* lanes = this - tasklet_->id();
+  for (TaskletSet holders = claim.holders(); holders != 0; holders &= holders - 1) {
+    lanes[std::countr_zero(holders)].rewind();
+  }
+  claim.set_contended();
+}
 
 void Lane::rewind() {
   stop_waiting();
@@ -23,7 +39,9 @@ void Lane::rewind() {
   *tasklet_ = checkpoint_;
 
   // Its claims have kept all that the burst read as it was, so it takes the same path again.
-  if (const uint32_t issued = burst_.length - unissued(); issued > 0) run_from_checkpoint(issued);
+  if (const uint32_t issued = burst_.length - unissued(); issued > 0) {
+    run_from_checkpoint(next_operation(), issued);
+  }
   issued_ = last_;
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <bit>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -10,8 +9,6 @@
 #include "models/dpu/fast/lane.hpp"
 
 namespace pimgc::dpu::fast {
-
-enum class Access : uint8_t { Read, Write };
 
 /// Every tasklet's lane, and the claims that keep their bursts apart.
 class Lanes {
@@ -24,22 +21,6 @@ class Lanes {
   }
 
   Lane& of(const Tasklet& tasklet) { return lanes_[tasklet.id()]; }
-
-  /// Prepares for an access in turn, by rewinding any other tasklet whose burst could tell the
-  /// difference. True if the cell is contended, so that it now changes only in turn.
-  bool make_way(const Lane& lane, uint32_t address, Access access) {
-    Claim& claim = claims_[address / kCellBytes];
-    if (claim.is_contended()) return true;
-    const TaskletSet self = lane.as_set();
-    if (!(access == Access::Read ? claim.bars_reading(self) : claim.bars_writing(self))) {
-      return false;
-    }
-    for (TaskletSet holders = claim.holders(); holders != 0; holders &= holders - 1) {
-      lanes_[std::countr_zero(holders)].rewind();
-    }
-    claim.set_contended();
-    return true;
-  }
 
   void rewind() {
     for (Lane& lane : lanes_) lane.rewind();

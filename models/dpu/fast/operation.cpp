@@ -61,7 +61,8 @@ std::vector<Operation> translate(Core& core) {
                 .hazards = hazards_of(timing, loaded.reads),
                 .replay_cycles = static_cast<uint32_t>(timing.replay_cycles),
                 .in_turn = is_ours ? handler_in_turn(shape) : decline_turn,
-                .shape = shape,
+                .dma_cause = loaded.dma_cause,
+                .shape = is_ours ? shape : Shape(),
                 .is_shared = !is_ours || is_transfer(shape.op) || is_locking(shape.op)};
   }
   for (Operation& operation : code) link(operation, code);

@@ -10,8 +10,8 @@
 namespace pimgc::dpu::fast {
 
 struct Burst;
+class Lane;
 struct Operation;
-struct Turn;
 
 /// Instructions and their replay cycles, in one word so that one addition counts both.
 class Tally {
@@ -33,8 +33,10 @@ class Tally {
 /// Runs an operation and goes on to the next. It is given the burst's instructions so far, their
 /// replays and its own, and the registers that the last of them wrote.
 using BurstHandler = void (*)(const Operation&, Tasklet&, Burst&, Tally, isa::RegisterSet);
-/// Runs one operation. False, with nothing changed, if it is the reference engine's to run.
-using TurnHandler = bool (*)(const Operation&, Tasklet&, Turn&);
+/// Runs one operation, whose last slot is given. Gives the cycle at which its DMA ends, or 0.
+using TurnHandler = Cycles (*)(const Operation&, Lane&, Cycles);
+/// In place of that cycle: nothing has changed, and the operation is the reference engine's to run.
+inline constexpr Cycles kDeclined = ~Cycles{0};
 
 struct Operation {
   /// A member of `hazards` that stands for no register: the reads alone force a replay.
@@ -56,7 +58,8 @@ struct Operation {
   isa::RegisterSet hazards = 0;  ///< The registers that force a replay if just written.
   uint32_t replay_cycles = 0;
   TurnHandler in_turn = nullptr;
-  Shape shape;
+  uint32_t dma_cause = 0;
+  Shape shape;  ///< Illegal if it is left to the reference engine.
   /// A guess that a burst would decline it, which saves starting one. Turns keep it up to date.
   mutable bool is_shared = false;
 };

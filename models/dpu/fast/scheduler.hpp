@@ -1,13 +1,23 @@
+// The schedulers give instructions their slots, in the reference engine's order.
 #pragma once
 
-#include "models/dpu/core.hpp"
+#include <cstdint>
+
 #include "models/dpu/fast/lanes.hpp"
 
 namespace pimgc::dpu::fast {
 
-/// Gives out issue slots exactly as the reference engine would, until `deadline` or until the next
-/// instruction is the reference engine's to run. It leaves the core's clock and queue exact, but
-/// tasklets may be ahead.
-void schedule(Core& core, Lanes& lanes, Cycles deadline);
+/// Where a scheduler has stopped.
+enum class Reached : uint8_t {
+  Deadline,
+  /// The reference engine must run the next instruction, even if the wait for it has passed the
+  /// deadline.
+  Declined
+};
+
+/// For one running tasklet.
+Reached schedule_alone(Core& core, Lanes& lanes, Cycles deadline);
+/// For more. They may be left ahead of the clock.
+Reached schedule_together(Core& core, Lanes& lanes, Cycles deadline);
 
 }  // namespace pimgc::dpu::fast

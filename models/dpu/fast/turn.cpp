@@ -2,9 +2,9 @@
 
 #include <type_traits>
 
-#include "models/dpu/core_bus.hpp"
 #include "models/dpu/fast/attempt.hpp"
-#include "models/dpu/fast/lanes.hpp"
+#include "models/dpu/fast/lane.hpp"
+#include "models/dpu/fast/spins.hpp"
 #include "models/dpu/transfer.hpp"
 
 namespace pimgc::dpu::fast {
@@ -13,62 +13,63 @@ namespace {
 struct TurnBus : DecliningBus {
   template <class T>
   T load(uint32_t address) {
+    const Bounds& bounds = lane.bounds();
     if (!bounds.in_wram(address, sizeof(T))) return decline<T>();
-    const bool is_contended = turn.lanes.make_way(turn.lane, address, Access::Read);
+    const bool is_contended = lane.make_way(address, Access::Read);
     operation.is_shared = is_contended;
     const bool keeps_address = (operation.writes >> operation.instruction.ra & 1) == 0;
-    if (is_contended && keeps_address) {
-      turn.polled_cell = &bounds.wram[address - address % kCellBytes];
-    }
+    if (is_contended && keeps_address) polled_cell = &bounds.wram[address - address % kCellBytes];
     return bounds.read<T>(address);
   }
 
   template <class T>
   void store(uint32_t address, T value) {
-    if (!bounds.in_wram(address, sizeof(T))) return decline();
-    operation.is_shared = turn.lanes.make_way(turn.lane, address, Access::Write);
-    bounds.write(address, value);
+    if (!lane.bounds().in_wram(address, sizeof(T))) return decline();
+    operation.is_shared = lane.make_way(address, Access::Write);
+    lane.bounds().write(address, value);
   }
 
-  [[gnu::always_inline]] void transfer(Direction direction, uint32_t wram_address,
-                                       uint32_t mram_address, uint32_t bytes) {
-    Core& core = turn.core;
-    if (!is_valid_access(core.wram, wram_address, bytes, kDmaAlignment) ||
-        !is_valid_access(core.mram, mram_address, bytes, kDmaAlignment)) {
-      return decline();
+  [[gnu::always_inline]] void transfer(const Transfer& transfer) {
+    if (!is_valid(lane.core(), transfer)) return decline();
+    const Access access = transfer.direction == Direction::Read ? Access::Write : Access::Read;
+    lane.make_way(transfer.wram_address, access);
+    if (transfer.bytes > kCellBytes) {
+      lane.make_way_for_all(transfer.wram_address + kCellBytes, transfer.bytes - kCellBytes,
+                            access);
     }
-    const Access access = direction == Direction::Read ? Access::Write : Access::Read;
-    for (uint32_t offset = 0; offset < bytes; offset += kCellBytes) {
-      turn.lanes.make_way(turn.lane, wram_address + offset, access);
-    }
-    turn.transfer_ends = run_transfer(core, turn.lane.tasklet(), turn.last_slot,
-                                      {direction, wram_address, mram_address, bytes});
+    transfer_ends = run_transfer(lane.core(), lane.dma_counts(operation), slot, transfer);
   }
 
   bool set_lock(uint32_t bit, bool value) {
-    if (bit >= bounds.locks.size()) return decline<bool>();
-    const bool was_set = exchange_lock(bounds.locks[bit], value);
-    if (was_set == value) turn.polled_cell = &bounds.locks[bit];
+    const std::span<Lock> locks = lane.bounds().locks;
+    if (bit >= locks.size()) return decline<bool>();
+    const bool was_set = exchange_lock(locks[bit], value);
+    if (was_set == value) polled_cell = &locks[bit];
+    waited = was_set && value;
     return was_set;
   }
 
-  Turn& turn;
   const Operation& operation;
-  const Bounds& bounds;
+  Lane& lane;
+  Cycles slot;
+
+  Cycles transfer_ends = 0;
+  bool waited = false;
+  /// If the instruction only read: the cell that decided its effect. Run again in the state that
+  /// it left, it does the same for as long as that cell stays the same.
+  const void* polled_cell = nullptr;
 };
 
 template <class ShapeType>
-bool take_turn(const Operation& operation, Tasklet& tasklet, Turn& turn) {
-  const ShapeType shape(operation.shape);
-  TurnBus bus{{}, turn, operation, turn.lane.bounds()};
-  const Effect effect = evaluate(shape, operation.instruction, operation.pc, tasklet, bus);
-  if (bus.declined || !is_allowed(shape, effect, bus.bounds)) return false;
-  commit(shape, operation.instruction, effect, tasklet);
-  tasklet.pc = effect.jumps ? effect.target : operation.pc + 1;
-  tasklet.just_written = operation.writes;
-  ++*operation.executed;
-  turn.waited = effect.waited;
-  return true;
+Cycles take_turn(const Operation& operation, Lane& lane, Cycles slot) {
+  TurnBus bus{{}, operation, lane, slot};
+  const Operation* next =
+      attempt(ShapeType(operation.shape), operation, lane.tasklet(), lane.bounds(), bus);
+  if (next == nullptr) return kDeclined;
+  if (bus.waited) count_waits(lane.core(), operation.pc, 1);
+  lane.run_ahead(*next);
+  if (bus.polled_cell != nullptr) lane.look_for_wait_loop(operation, bus.polled_cell, bus.waited);
+  return bus.transfer_ends;
 }
 
 /// Other instructions come in turn only when a burst has used up its budget.
