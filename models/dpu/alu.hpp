@@ -43,9 +43,9 @@ constexpr uint32_t compare_bytes(uint32_t a, uint32_t b) {
   using enum isa::Op;
   const auto plain = [&](uint32_t result) { return Outcome{result, a, b}; };
   const auto sum = [&](uint32_t x, uint32_t y, bool carry) {
-    const uint64_t wide = uint64_t{x} + y + (carry ? 1 : 0);
-    const auto result = static_cast<uint32_t>(wide);
-    return Outcome{result, a, b, wide >> 32 != 0, ((x ^ result) & (y ^ result)) >> 31 != 0};
+    const uint32_t result = x + y + (carry ? 1 : 0);
+    const bool carries = carry ? result <= x : result < x;
+    return Outcome{result, a, b, carries, ((x ^ result) & (y ^ result)) >> 31 != 0};
   };
   const int count = static_cast<int>(b & 31);
   const int shift = instruction.immediate;

@@ -76,7 +76,7 @@ struct DecliningBus {
 [[gnu::always_inline]] inline const Operation* attempt(const auto& shape,
                                                        const Operation& operation, Tasklet& tasklet,
                                                        const Bounds& bounds, auto& bus) {
-  const Effect effect = evaluate(shape, operation.instruction, operation.pc, tasklet, bus);
+  auto effect = evaluate(shape, operation.instruction, operation.pc, tasklet, bus);
   if (bus.declined || !is_allowed(shape, effect, bounds)) return nullptr;
   commit(shape, operation.instruction, effect, tasklet);
   const Operation& next = effect.jumps ? bounds.code[effect.target] : (&operation)[1];

@@ -16,16 +16,13 @@ struct Burst {
   /// Also bounds the host's stack, in builds that do not turn tail calls into jumps.
   static constexpr uint32_t kMaxLength = 256;
 
-  struct Step {
-    uint32_t pc;
-    uint32_t replay_so_far;
-  };
   struct Overwrite {
     uint32_t address;
     uint64_t old_cell;
   };
 
-  std::span<const Step> steps_taken() const { return std::span(steps).subspan(1, length); }
+  /// The `executed` of each instruction that it has run.
+  std::span<uint64_t* const> steps_taken() const { return {steps.data(), length}; }
 
   Bounds bounds;
   Claim* claims = nullptr;
@@ -37,7 +34,8 @@ struct Burst {
 
   // Kept only when running ahead.
   uint32_t overwrite_count = 0;
-  std::array<Step, kMaxLength + 1> steps{};  ///< From 1, after a step of zeros.
+  std::array<uint64_t*, kMaxLength> steps{};
+  std::array<Tally, kMaxLength + 1> tallies{};  ///< At N, the replays of the first N steps.
   std::array<Overwrite, kMaxLength> overwrites{};
 };
 
@@ -61,14 +59,17 @@ void continue_burst(const Operation& operation, Tasklet& tasklet, Burst& burst, 
                     isa::RegisterSet just_written) {
   const ShapeType shape(operation.shape);
   BurstBus bus{{}, burst};
-  const Effect effect = evaluate(shape, operation.instruction, operation.pc, tasklet, bus);
+  // Not const, for GCC would then keep its flags packed in a word.
+  auto effect = evaluate(shape, operation.instruction, operation.pc, tasklet, bus);
   if (bus.declined || !is_allowed(shape, effect, burst.bounds)) [[unlikely]] {
     return end_burst(operation, tasklet, burst, tally, just_written);
   }
   commit(shape, operation.instruction, effect, tasklet);
-  ++*operation.executed;
+  uint64_t* const executed = operation.executed;
+  ++*executed;
   if constexpr (BurstBus::kKeepsSteps) {
-    burst.steps[tally.instructions() + size_t{1}] = {operation.pc, tally.replay()};
+    burst.steps[tally.instructions()] = executed;
+    burst.tallies[tally.instructions() + size_t{1}] = tally;
   }
 
   const auto go_to = [&](const Operation& next, Tally total) __attribute__((always_inline)) {

@@ -30,7 +30,7 @@ void Lane::rewind() {
   if (!is_ahead()) return;
   reach_ = std::max(reach_ / 4, kMinReach);
 
-  for (const Burst::Step& step : burst_.steps_taken()) --core_->counters.executed[step.pc];
+  for (uint64_t* executed : burst_.steps_taken()) --*executed;
   while (burst_.overwrite_count > 0) {
     const Burst::Overwrite& overwrite = burst_.overwrites[--burst_.overwrite_count];
     bounds().write(overwrite.address, overwrite.old_cell);
@@ -52,9 +52,8 @@ bool Lane::burst_changed_nothing() const {
 }
 
 void Lane::count_laps() {
-  Counters& counters = core_->counters;
-  counters.executed[tasklet_->pc] += wait_.laps;
-  for (const Burst::Step& step : burst_.steps_taken()) counters.executed[step.pc] += wait_.laps;
+  core_->counters.executed[tasklet_->pc] += wait_.laps;
+  for (uint64_t* executed : burst_.steps_taken()) *executed += wait_.laps;
   if (wait_.poll_waits) count_waits(*core_, tasklet_->pc, wait_.laps);
   wait_ = {};
 }

@@ -47,7 +47,7 @@ class Lane {
   [[gnu::always_inline]] void run_ahead(const Operation& first) {
     if (first.is_shared) {
       burst_.length = 0;
-      issued_ = last_ = burst_.steps.data();
+      issued_ = last_ = burst_.tallies.data();
     } else {
       checkpoint_ = *tasklet_;
       run_from_checkpoint(first, reach_);
@@ -71,9 +71,9 @@ class Lane {
 
   /// Issues the burst's next `count` instructions, and gives their replay cycles.
   uint32_t issue(uint32_t count) {
-    const uint32_t before = issued_->replay_so_far;
+    const uint32_t before = issued_->replay();
     issued_ += count;
-    return issued_->replay_so_far - before;
+    return issued_->replay() - before;
   }
 
   /// Whether the tasklet is in a wait loop, and another lap would go just as the last did.
@@ -85,7 +85,7 @@ class Lane {
   /// rest of the lap.
   uint32_t issue_poll() {
     ++wait_.laps;
-    issued_ = burst_.steps.data();
+    issued_ = burst_.tallies.data();
     return wait_.poll_replay;
   }
 
@@ -139,7 +139,7 @@ class Lane {
   void run_from_checkpoint(const Operation& first, uint32_t budget) {
     burst_.overwrite_count = 0;
     run(&Operation::ahead, first, budget);
-    issued_ = burst_.steps.data();
+    issued_ = burst_.tallies.data();
     last_ = issued_ + burst_.length;
   }
 
@@ -147,8 +147,8 @@ class Lane {
   bool burst_changed_nothing() const;
   void count_laps();
 
-  const Burst::Step* issued_ = nullptr;  ///< The last step that has issued.
-  const Burst::Step* last_ = nullptr;
+  const Tally* issued_ = nullptr;  ///< After the last step that has issued.
+  const Tally* last_ = nullptr;
   WaitLoop wait_;
   Core* core_;
   Tasklet* tasklet_;
