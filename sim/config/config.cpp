@@ -53,14 +53,14 @@ class Resolver {
     return overrides;
   }
 
-  Plugin read_plugin_of(const std::string& part) {
+  Plugin read_plugin_of(const std::string& part, PluginCache& plugins) {
     Json& section = config_.resolved[part];
     const bool has_source = section.contains("source");
     if (has_source && settings_.find(part + ".name") != nullptr) {
       fail(part + ".source", fmt::format("give either this or {}.name", part));
     }
     if (has_source) section.erase("name");
-    Plugin plugin = read_plugin(
+    Plugin plugin = plugins.get(
         has_source ? section["source"].get<std::string>() : file_of(part, section["name"]).string(),
         part, home());
     for (const Option& option : plugin.options) {
@@ -171,7 +171,7 @@ void note_biases(Config& config) {
 }
 
 void add_overrides(Config& config, const Settings& settings,
-                   const std::map<uint32_t, Settings>& overrides) {
+                   const std::map<uint32_t, Settings>& overrides, PluginCache& plugins) {
   for (const auto& [dpu, own] : overrides) {
     Settings merged = settings;
     for (const auto& [key, setting] : settings.all()) {
@@ -180,7 +180,7 @@ void add_overrides(Config& config, const Settings& settings,
     for (const auto& [key, setting] : own.all()) {
       merged.add_json({{key, setting.value}}, setting.origin, setting.folder);
     }
-    const auto resolved = std::make_shared<const Config>(resolve(merged));
+    const auto resolved = std::make_shared<const Config>(resolve(merged, plugins));
     config.resolved["overrides"][std::to_string(dpu)]["workload"] = resolved->value("workload");
     config.overrides[dpu] = resolved;
   }
@@ -211,12 +211,17 @@ MachineConfig resolve_machine(const Settings& settings) {
 }
 
 Config resolve(const Settings& settings) {
+  PluginCache plugins;
+  return resolve(settings, plugins);
+}
+
+Config resolve(const Settings& settings, PluginCache& plugins) {
   Config config;
   Resolver resolver(settings, config);
   resolver.read_machine();
   resolver.read_all(run_options());
-  config.collector = resolver.read_plugin_of("collector");
-  config.workload = resolver.read_plugin_of("workload");
+  config.collector = resolver.read_plugin_of("collector", plugins);
+  config.workload = resolver.read_plugin_of("workload", plugins);
   if (config.is_on_hardware()) resolver.read_all(upmem_options());
   if (config.collector.remote) resolver.read_all(service_options());
   config.dpus = config.value("dpus");
@@ -240,7 +245,7 @@ Config resolve(const Settings& settings) {
   }
   check_combination(config, resolver);
   note_biases(config);
-  add_overrides(config, settings, overrides);
+  add_overrides(config, settings, overrides, plugins);
   return config;
 }
 

@@ -50,6 +50,7 @@ struct Config : MachineConfig {
 
 /// These throw InputError with the file, the key and the cause.
 Config resolve(const Settings& settings);
+Config resolve(const Settings& settings, PluginCache& plugins);
 /// For a program with no heap: the keys outside `machine` are ignored with a note.
 MachineConfig resolve_machine(const Settings& settings);
 

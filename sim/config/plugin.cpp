@@ -112,6 +112,7 @@ class PluginReader {
     text.remove_prefix(opening + kOpening.size());
     const std::string origin = file.string() + ": in its pimgc comment";
     const Json described = parse_json_object(text.substr(0, text.find("*/")), origin);
+    plugin_.declarations += json_line(described);
     try {
       add(described);
     } catch (const std::exception& error) {
@@ -166,6 +167,14 @@ uint64_t Plugin::heap_to_hold(uint64_t bytes) const {
 
 Plugin read_plugin(const fs::path& file, const std::string& part, const fs::path& home) {
   return PluginReader(part, home).read(file);
+}
+
+const Plugin& PluginCache::get(const fs::path& file, const std::string& part,
+                               const fs::path& home) {
+  const std::scoped_lock lock(mutex_);
+  const auto found = plugins_.find({file, part});
+  if (found != plugins_.end()) return found->second;
+  return plugins_.emplace(std::pair(file, part), read_plugin(file, part, home)).first->second;
 }
 
 }  // namespace pimgc

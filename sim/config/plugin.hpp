@@ -3,7 +3,10 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
+#include <mutex>
 #include <string>
+#include <utility>
 
 #include "sim/config/option.hpp"
 
@@ -14,6 +17,8 @@ struct Plugin {
   std::filesystem::path file;
   std::string summary;
   Options options;
+  /// The comments that all this was read from. They reach the host, and need not change a kernel.
+  std::string declarations;
 
   bool parallel = false;    ///< A collector that uses every tasklet.
   bool nursery = false;     ///< A collector that allocates in WRAM.
@@ -39,5 +44,16 @@ struct Plugin {
 /// `part` is "collector" or "workload", and includes are also looked for below `home`.
 Plugin read_plugin(const std::filesystem::path& file, const std::string& part,
                    const std::filesystem::path& home);
+
+/// Reads each plugin once, for many configs and threads.
+class PluginCache {
+ public:
+  const Plugin& get(const std::filesystem::path& file, const std::string& part,
+                    const std::filesystem::path& home);
+
+ private:
+  std::mutex mutex_;
+  std::map<std::pair<std::filesystem::path, std::string>, Plugin> plugins_;
+};
 
 }  // namespace pimgc

@@ -28,9 +28,9 @@ Runner::Runner(const Grid& grid, RunOptions options)
   parallel_for(grid.size(), options_.threads, [&](size_t index) {
     const Point point = grid[index];
     try {
-      const Config config = resolve(point.settings);
+      const Config config = resolve(point.settings, plugins_);
       if (const auto file = config.input_file()) check_readable(*file);
-      if (point.heap_multiple) resolve(point.minimum_settings);
+      if (point.heap_multiple) resolve(point.minimum_settings, plugins_);
     } catch (const InputError& error) {
       throw InputError("{}\n  at {}", error.what(), point.label());
     }
@@ -57,7 +57,7 @@ void Runner::run(const Store& store) {
 
 bool Runner::settle(size_t index, const Store& store) {
   const Point point = grid_[index];
-  Config config = resolve(point.settings);
+  Config config = resolve(point.settings, plugins_);
   Address& address = addresses_[index];
   Json result;
   try {
@@ -86,7 +86,7 @@ bool Runner::settle(size_t index, const Store& store) {
 }
 
 std::optional<uint32_t> Runner::least_heap(const Point& point, const Store& store, bool may_run) {
-  Config config = resolve(point.minimum_settings);
+  Config config = resolve(point.minimum_settings, plugins_);
   if (!config.collector.parallel) config.resolved.erase("tasklets");
   const std::string name = "minimum-" + name_of(config);
   if (!may_run && !store.has(name)) return std::nullopt;
@@ -106,8 +106,7 @@ std::optional<uint32_t> Runner::least_heap(const Point& point, const Store& stor
 std::string Runner::fingerprint(const Config& config, const Programs& programs) {
   std::string parts;
   for (const Kernel* kernel : programs.all()) parts += kernel->elf;
-  // What a plugin's comment declares reaches the host, and need not change a kernel.
-  parts += read_file(config.collector.file) + read_file(config.workload.file);
+  parts += config.collector.declarations + config.workload.declarations;
   const std::string own_file = "/proc/self/exe";
   for (const std::string& file : {own_file, config.input_file().value_or(own_file)}) {
     const std::scoped_lock lock(mutex_);

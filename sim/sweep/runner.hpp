@@ -54,6 +54,7 @@ class Runner {
   const Grid& grid_;
   RunOptions options_;
   std::vector<Address> addresses_;
+  PluginCache plugins_;
   std::mutex mutex_;
   std::map<std::string, std::string> file_hashes_;
   std::map<std::string, std::mutex> searches_;

@@ -82,6 +82,10 @@ TEST_CASE("a sweep reruns only what is missing, damaged or changed") {
   write_file(sweep.folder / "inner.hpp",
              source.replace(source.find("bytes <= sizeof"), 8, "bytes >="));
   CHECK_THAT(sweep.run().output, has("2 run now"));
+  // This changes no kernel, but it is a fact that the host plans the heap by.
+  write_file(sweep.folder / "inner.hpp",
+             source.insert(source.find("\"summary\""), R"("table_share": 0.1,)"));
+  CHECK_THAT(sweep.run().output, has("2 run now"));
 }
 
 TEST_CASE("a sweep that is killed again and again ends with every point once") {
