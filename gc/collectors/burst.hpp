@@ -5,7 +5,9 @@
   "options": {
     "gather": {"default": true, "doc": "Gather survivors in spare WRAM, and promote them in bulk"},
     "overlap": {"default": true, "doc": "Write gathered blocks while the tracing goes on"},
-    "hand_over": {"default": true, "doc": "A minor collection hands work to idle tasklets directly"}
+    "hand_over": {"default": true, "doc": "A minor collection gives idle tasklets work directly"},
+    "merge_slots": {"default": true, "doc": "Remembered slots that lie close together share DMAs"},
+    "share_weak": {"default": true, "doc": "All tasklets update a minor collection's weak handles"}
   }
 } */
 #pragma once
@@ -16,22 +18,32 @@
 
 namespace gc {
 
+/// A replay's classes come from its file, so the kernel's own cache lacks them.
+[[gnu::always_inline]] inline Layout young_layout(Header header) {
+  const bool asks_memo = option::class_memo && build::replays && !is_in_wram(header);
+  return asks_memo ? ClassMemo::layout_of(header) : layout_of(header);
+}
+
+[[gnu::always_inline]] inline uint32_t young_size(Header header) {
+  return option::class_memo && build::replays ? young_layout(header).bytes : size_of(header);
+}
+
 [[gnu::always_inline]] inline void evacuate(uint32_t worker, auto&& gray) {
   const auto visit = [&](auto slot) __attribute__((always_inline)) {
     const Ref young = slot.load();
-    const Traced traced = nursery::trace_object(young);
+    const Traced traced = nursery::trace_object<young_size>(young);
     if (traced.first) gray.push(young);
     if (traced.moved) slot.store(traced.ref);
   };
 
   const auto blacken = [&](Ref young, Header header) __attribute__((always_inline)) {
-    const Layout layout = layout_of(header);
+    const Layout layout = young_layout(header);
     scan_object(InWram{young}, layout, visit);
     option::gather ? Stage::promote(young, header, layout.bytes)
                    : nursery::promote(young, layout.bytes);
   };
 
-  nursery::scan_roots(worker, visit);
+  nursery::scan_roots<option::merge_slots>(worker, visit);
   step<"trace">();
   while (const Ref young = gray.pop()) {
     // The same code twice: the first is compiled for a cached class alone, and so is shorter.
@@ -51,8 +63,8 @@ inline void gather_survivors(uint32_t worker) {
   option::hand_over ? evacuate(worker, SharingStack(worker)) : evacuate(worker, WorkStack());
 }
 
-struct Collector
-    : Generational<gather_survivors, Stage::promote_postponed, stream_compact::collect> {
+struct Collector : Generational<gather_survivors, Stage::promote_postponed, stream_compact::collect,
+                                option::share_weak> {
   static void start() {
     BlockTable::make_room();
     Generational::start();

@@ -3,7 +3,7 @@
 /* pimgc {
   "table_share": 0.023,
   "options": {
-    "class_memo": {"default": true, "doc": "A major collection keeps the layouts that it fetches"},
+    "class_memo": {"default": true, "doc": "Keep layouts in WRAM once they are fetched"},
     "dense_prefix": {"default": true, "doc": "It looks up no address below the first gap"}
   }
 } */

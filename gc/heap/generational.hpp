@@ -16,7 +16,9 @@ namespace gc {
 /// `kEvacuate` runs on every worker. It promotes each young object that the roots reach, and leaves
 /// the old address in its forwarding word; or it leaves the promoting to `kFinish`, which may then
 /// overwrite the nursery. The old space always keeps room for a whole nursery, so neither can fail.
-template <Team::Job kEvacuate, void (*kFinish)() = nullptr, void (*kMajor)() = lisp2::collect>
+/// With `kSharesWeak`, all workers update the weak handles.
+template <Team::Job kEvacuate, void (*kFinish)() = nullptr, void (*kMajor)() = lisp2::collect,
+          bool kSharesWeak = false>
 class Generational : public MramCollector {
  public:
   static void start() {
@@ -71,15 +73,25 @@ class Generational : public MramCollector {
     Team::run(kEvacuate);
     if (build::weak_handles && end_of_young_weak_ != 0) {
       step<"weak_roots">();
-      update_weak_roots([](Ref ref) { return is_young(ref) ? nursery::head(ref).forwarding : ref; },
-                        {launch.weak_handles.address + 4 * first_young_weak_,
-                         end_of_young_weak_ - first_young_weak_});
+      // A replay's weak handles are set aside, which only one tasklet may do.
+      const bool is_shared = kSharesWeak && !build::replays &&
+                             end_of_young_weak_ - first_young_weak_ > 2 * SlotMap::kFields;
+      is_shared ? Team::run(update_young_weak<build::workers>) : update_young_weak<1>(0);
       first_young_weak_ = ~0U;
       end_of_young_weak_ = 0;
     }
     if constexpr (kFinish != nullptr) kFinish();
     RememberedSet::clear();
     heap().young.top = heap().young.start;
+  }
+
+  template <uint32_t kWorkers>
+  [[gnu::always_inline]] static void update_young_weak(uint32_t worker) {
+    update_weak_roots<kWorkers>(
+        [](Ref ref) { return is_young(ref) ? nursery::head(ref).forwarding : ref; },
+        {launch.weak_handles.address + 4 * first_young_weak_,
+         end_of_young_weak_ - first_young_weak_},
+        worker);
   }
 
   /// The range of weak handles that may point into the nursery.

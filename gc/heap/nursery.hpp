@@ -12,11 +12,12 @@ namespace gc::nursery {
 inline Head& head(Ref young) { return wram<Head>(young); }
 
 /// On its first visit a young object is given its old address. It is not copied yet.
+template <uint32_t (*kSizeOf)(Header) = size_of>
 [[gnu::always_inline]] inline Traced trace_object(Ref ref) {
   if (!is_young(ref)) return {ref, false, false};
   const Lock<Locks::Objects, kManyWorkers> lock(ref);
   if (head(ref).forwarding != 0) return {head(ref).forwarding, false, true};
-  const Ref old = bump<kManyWorkers>(heap().old, size_of(head(ref).header));
+  const Ref old = bump<kManyWorkers>(heap().old, kSizeOf(head(ref).header));
   head(ref).forwarding = old;
   return {old, true, true};
 }
@@ -29,12 +30,13 @@ inline Head& head(Ref young) { return wram<Head>(young); }
 }
 
 /// This worker's share of the slots outside the nursery that may point into it.
+template <bool kMerged = false>
 [[gnu::always_inline]] inline void scan_roots(uint32_t worker, auto&& visit) {
   step<"roots">();
   for (uint32_t mutator = worker; mutator < build::mutators; mutator += build::workers) {
     scan_shadow_stack(mutator, visit);
   }
-  RememberedSet::scan(worker, visit);
+  kMerged ? RememberedSet::scan_merged(worker, visit) : RememberedSet::scan(worker, visit);
 }
 
 }  // namespace gc::nursery

@@ -54,14 +54,18 @@ void scan_roots(auto&& visit) {
 }
 
 /// Call this when tracing is over. `survivor` gives an object's new address, or null if it died.
-void update_weak_roots(auto&& survivor, Table table = launch.weak_handles) {
+template <uint32_t kWorkers = 1>
+void update_weak_roots(auto&& survivor, Table table = launch.weak_handles, uint32_t worker = 0) {
   if constexpr (!build::weak_handles) return;
   if constexpr (build::replays) begin_aside();
-  scan_table(table, [&](auto slot) {
-    const Ref ref = slot.load();
-    const Ref now = ref == 0 ? 0 : survivor(ref);
-    if (now != ref) slot.store(now);
-  });
+  scan_table<kWorkers>(
+      table,
+      [&](auto slot) {
+        const Ref ref = slot.load();
+        const Ref now = ref == 0 ? 0 : survivor(ref);
+        if (now != ref) slot.store(now);
+      },
+      worker);
   if constexpr (build::replays) end_aside();
 }
 

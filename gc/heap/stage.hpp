@@ -43,6 +43,7 @@ class Stage {
 
   /// After the flush, whose bytes these replace.
   static void promote_postponed() {
+    step<"promote">();
     for (; postponed_ != 0; postponed_ = wram<Postponed>(postponed_).next) {
       const Ref young = wram<Postponed>(postponed_).young;
       nursery::promote(young, size_of(nursery::head(young).header));

@@ -19,12 +19,21 @@ TEST_CASE("burst needs a quarter of giy's minor DMAs, and less of its time") {
   CHECK(gain("major") > 5);
 }
 
+TEST_CASE("burst merges the DMAs of remembered slots that lie side by side") {
+  const auto slot_reads = [](const std::string& settings) -> uint64_t {
+    const Json result = run_verified("workload.name=handover collector.name=burst " + settings);
+    return result["dma"]["by_phase_and_cause"]["minor"]["remembered_set"]["reads"];
+  };
+  CHECK(slot_reads("collector.merge_slots=false") > 16 * slot_reads(""));
+}
+
 TEST_CASE("burst is right with any of its ideas off, and with any room for its stage") {
   const std::string graph =
       "workload.name=graph workload.nodes=4000 workload.table=60 workload.survival=100 "
       "workload.data_words=90 workload.mutators=3 ";
   const std::string variant =
       GENERATE("collector.gather=false", "collector.overlap=false", "collector.hand_over=false",
+               "collector.merge_slots=false", "collector.share_weak=false",
                "collector.class_memo=false", "collector.dense_prefix=false", "heap.young=44KiB",
                "heap.young=36KiB", "machine.dma.cycles_per_byte=0");
   const Json result = run_verified(graph + "collector.name=burst heap.old=384KiB " + variant);

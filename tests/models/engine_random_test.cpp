@@ -73,11 +73,7 @@ struct RecordedCore : dpu::Observer {
   std::vector<State> states;
 };
 
-void compare_engines(uint64_t seed) {
-  Dice dice(seed);
-  const dpu::Machine machine = random_machine(dice);
-  const std::string source = random_assembly(dice);
-  INFO("seed " << seed << ":\n" << source);
+void compare_engines(const dpu::Machine& machine, const std::string& source, Dice& dice) {
   const dpu::Program program = toolchain::assemble(source, {.machine = machine});
 
   RecordedCore reference(machine, program);
@@ -102,7 +98,34 @@ void compare_engines(uint64_t seed) {
   }
 }
 
+void compare_engines(uint64_t seed) {
+  Dice dice(seed);
+  const dpu::Machine machine = random_machine(dice);
+  const std::string source = random_assembly(dice);
+  INFO("seed " << seed << ":\n" << source);
+  compare_engines(machine, source, dice);
+}
+
 }  // namespace
+
+TEST_CASE("the engines agree on the order of tasklets whose DMAs end in the same cycle") {
+  dpu::Machine machine{.wram_bytes = 8192, .mram_bytes = 4096};
+  machine.counter_step = 1;
+  machine.dma.write_setup_cycles = 6;  // With its 8 bytes, a write ends with the read before it.
+  machine.dma.read_tail_cycles = 10 + machine.dma.write_tail_cycles;
+  Dice dice(1);
+  compare_engines(machine, R"(
+      jnz id, writer
+      boot id, 1
+      ldma r1, r1, 0
+      time r0
+      stop
+    writer:
+      sdma id8, r1, 0
+      time r0
+      stop)",
+                  dice);
+}
 
 TEST_CASE("the engines agree on random programs at every mark, deadline and fault") {
   for (uint64_t seed = 0; seed < 600; ++seed) compare_engines(seed);

@@ -106,6 +106,9 @@ def dumps(lab: Lab, folder: Path) -> Tables:
         cells,
     )
 
+    grid = {"base": {"workload.name": "rebuild"}, "axes": {"dump": axis, "collector.name": PAIR}}
+    yield "rebuilt", ratios(lab.sweep("burst/rebuilt", grid))
+
     variants: Row = {"giy": {"collector.name": "giy"}, "burst": {}, "one tasklet": {"tasklets": 1}}
     variants |= {
         f"no {idea}": {f"collector.{idea}": False} for idea in ("class_memo", "dense_prefix")
@@ -143,6 +146,7 @@ def tables(lab: Lab) -> Tables:
     yield "ideas", markdown_table(
         ["collector", *MEASURES], [[place(row)[0], *gains(giy, row)] for row in variants]
     )
+    yield "cases", ratios(lab.sweep("burst/cases"))
     compacting = {"Cycles to compact": number("cycles.by_step.major.compact")}
     yield "prefix", table(lab.sweep("burst/prefix"), ["collector.dense_prefix"], compacting)
     yield "machines", ratios(lab.sweep("burst/machines"))
