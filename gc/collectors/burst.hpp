@@ -38,6 +38,7 @@ namespace gc {
 
   const auto blacken = [&](Ref young, Header header) __attribute__((always_inline)) {
     const Layout layout = young_layout(header);
+    if (is_in_wram(header)) __builtin_assume(layout.bytes <= kMaxClassBytes);
     scan_object(InWram{young}, layout, visit);
     option::gather ? Stage::promote(young, header, layout.bytes)
                    : nursery::promote(young, layout.bytes);

@@ -17,18 +17,20 @@ class Stage {
     end_ = flushed_ + (build::wram_bytes - start);
     safe_end_ = end_ - kLargestGathered;
     lead_ = max(lead_ - (lead_ / 8), kLeastLead);
+    set_tripwire();
   }
 
   [[gnu::always_inline]] static void promote(Ref young, Header header, uint32_t bytes) {
     const Ref old = nursery::head(young).forwarding;
-    if (old >= safe_end_ || bytes > kLargestGathered) [[unlikely]] {
-      return promote_alone(young, bytes);
+    if (bytes > kLargestGathered || old >= tripwire_) [[unlikely]] {
+      if (bytes > kLargestGathered || old >= safe_end_) return promote_alone(young, bytes);
+      flush_a_block(old);
     }
     const uint32_t place = old + shift_;
-    wram<Head>(place) = {global_header(header), 0};
+    wram<Head>(place) = {global_header(header), old};
     copy_fields(young, place, bytes);
-    if (option::overlap && old - flushed_ >= lead_) [[unlikely]] {
-      catch_up(old, bytes);
+    if (option::overlap && old < flushed_) [[unlikely]] {
+      follow_alone(old, bytes);
     }
   }
 
@@ -63,19 +65,29 @@ class Stage {
     uint32_t next;
   };
 
-  /// After gathering an object that has missed its block's flush, or that lies far past the next.
-  [[gnu::always_inline]] static void catch_up(Ref old, uint32_t bytes) {
+  [[gnu::always_inline]] static void set_tripwire() {
+    tripwire_ = option::overlap ? min(flushed_ + lead_, safe_end_) : safe_end_;
+  }
+
+  /// Unless another worker has just done so.
+  [[gnu::always_inline]] static void flush_a_block(Ref old) {
+    Ref block = 0;
     {
       const Lock<Locks::RememberedSet, kManyWorkers> lock;
-      const Ref next = flushed_;
-      if (old < next) {
-        lead_ = lead_ + kLeadForAMiss;
-      } else {
-        if (old - next < lead_) return;
-        old = next;
-        bytes = dma::kMaxBytes;
-        flushed_ = next + bytes;
-      }
+      if (old < tripwire_) return;
+      block = flushed_;
+      flushed_ = block + dma::kMaxBytes;
+      set_tripwire();
+    }
+    dma::write_all<"object_copy">(block, block + shift_, dma::kMaxBytes);
+  }
+
+  /// For an object that has missed its block's flush.
+  [[gnu::always_inline]] static void follow_alone(Ref old, uint32_t bytes) {
+    {
+      const Lock<Locks::RememberedSet, kManyWorkers> lock;
+      lead_ += kLeadForAMiss;
+      set_tripwire();
     }
     dma::write_all<"object_copy">(old, old + shift_, bytes);
   }
@@ -101,7 +113,8 @@ class Stage {
 
   static inline volatile Ref flushed_;
   /// A block leaves early once an object this far past its start is in. Misses make it longer.
-  static inline volatile uint32_t lead_;
+  static inline uint32_t lead_;
+  static inline volatile Ref tripwire_;  ///< An object that starts below it is simply gathered.
   static inline Ref end_;
   static inline Ref safe_end_;  ///< An object that starts below it also ends on the stage.
   static inline uint32_t shift_;

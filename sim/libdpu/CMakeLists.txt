@@ -3,6 +3,7 @@ set(sdk ${PROJECT_BINARY_DIR}/sdk)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(pimgc_libdpu SHARED ${sources})
+pimgc_unite_folders(pimgc_libdpu)
 target_link_libraries(pimgc_libdpu PRIVATE pimgc::sim)
 target_link_options(pimgc_libdpu PRIVATE -Wl,--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 set_target_properties(pimgc_libdpu PROPERTIES OUTPUT_NAME dpu LIBRARY_OUTPUT_DIRECTORY ${sdk}/lib)
