@@ -13,8 +13,9 @@ Lane::Lane(Core& core, std::span<const Operation> code, Claim* claims, uint32_t 
       burst_{Bounds(core, code, id), claims, 1U << id} {}
 
 void Lane::make_way_for_all(uint32_t address, uint32_t bytes, Access access) {
-  for (uint32_t offset = 0; offset < bytes; offset += kCellBytes)
+  for (uint32_t offset = 0; offset < bytes; offset += kCellBytes) {
     make_way(address + offset, access);
+  }
 }
 
 void Lane::contend_for(Claim& claim) {

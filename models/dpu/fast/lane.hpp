@@ -34,8 +34,9 @@ class Lane {
   bool make_way(uint32_t address, Access access) {
     Claim& claim = burst_.claims[address / kCellBytes];
     if (!(access == Access::Read ? claim.bars_reading(burst_.self)
-                                 : claim.bars_writing(burst_.self)))
+                                 : claim.bars_writing(burst_.self))) {
       return false;
+    }
     if (!claim.is_contended()) [[unlikely]] {
       contend_for(claim);
     }

@@ -77,8 +77,9 @@ Reached schedule_together(Core& core, Lanes& lanes, Cycles deadline) {
             skip_full_rounds(core, rotation.front(), now, std::min(deadline, rotation.next_wake()));
       }
     } else if (lane.spins()) {
-      if (now + lane.convoy.size > std::min(deadline, rotation.next_wake()))
+      if (now + lane.convoy.size > std::min(deadline, rotation.next_wake())) {
         rotation.detach_front();
+      }
       lane.issue_spins();
       lane.ready_at = now + revolver;
       now += lane.convoy.size;
