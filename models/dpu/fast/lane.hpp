@@ -69,6 +69,7 @@ class Lane {
 
   bool is_ahead() const { return issued_ != last_; }
   uint32_t unissued() const { return static_cast<uint32_t>(last_ - issued_); }
+  uint32_t unissued_replay() const { return last_->replay() - issued_->replay(); }
 
   /// Issues the burst's next `count` instructions, and gives their replay cycles.
   uint32_t issue(uint32_t count) {

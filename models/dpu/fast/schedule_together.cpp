@@ -37,6 +37,23 @@ constexpr uint32_t kMinRoundsToSkip = 4;
   return now;
 }
 
+/// While all other tasklets wait for DMAs, a burst that ends before one wakes issues at once.
+Cycles issue_unopposed(Core& core, Rotation& rotation, Cycles now, Cycles deadline) {
+  Lane& lane = rotation.front();
+  if (lane.next != &lane || !lane.is_ahead()) return now;
+  const Cycles revolver = core.machine.pipeline.revolver_cycles;
+  const Cycles gaps = lane.unissued() - 1;
+  const Cycles last = std::max(now, lane.ready_at) + lane.unissued_replay() + gaps * revolver;
+  if (last >= std::min({deadline, rotation.next_wake(), core.dma_wait_until})) return now;
+
+  const Cycles replay = lane.issue(gaps + 1);
+  core.counters.slots.replay += replay;
+  core.counters.slots.idle_dma += last - now - gaps - replay;
+  lane.ready_at = last + revolver;
+  rotation.move_front_to_back();
+  return last + 1;
+}
+
 }  // namespace
 
 Reached schedule_together(Core& core, Lanes& lanes, Cycles deadline) {
@@ -69,6 +86,7 @@ Reached schedule_together(Core& core, Lanes& lanes, Cycles deadline) {
       issue(lane, replay);
       if (ends > lane.ready_at) {
         rotation.put_front_to_sleep(ends);
+        now = issue_unopposed(core, rotation, now, deadline);
         continue;
       }
       rotation.move_front_to_back();
