@@ -105,7 +105,7 @@ class Rotation {
     if (first_sleeper_ != nullptr && last_sleeper_->ready_at <= lane.ready_at) [[likely]] {
       lane.next = nullptr;
       last_sleeper_ = last_sleeper_->next = &lane;
-    } else if (lane.ready_at < next_wake_) {
+    } else if (first_sleeper_ == nullptr || lane.ready_at < next_wake_) {
       if (first_sleeper_ == nullptr) last_sleeper_ = &lane;
       lane.next = std::exchange(first_sleeper_, &lane);
       next_wake_ = lane.ready_at;
