@@ -14,14 +14,12 @@ namespace pimgc::dpu::fast {
 class Rotation {
  public:
   /// Empties the core's queue, which must hold some tasklet, until `write_back`.
-  Rotation(Core& core, Lanes& lanes) {
+  Rotation(Core& core, Lanes& lanes) : back_(&dequeue(core, lanes)) {
+    back_->next = back_;
     const Cycles ready_if_issued_now = core.now + core.machine.pipeline.revolver_cycles;
     while (!core.queue.empty()) {
-      Lane& lane = lanes.of(core.queue.pop());
-      lane.ready_at = lane.tasklet().ready_at;
-      if (back_ == nullptr) {
-        back_ = lane.next = &lane;
-      } else if (lane.ready_at < ready_if_issued_now) {
+      Lane& lane = dequeue(core, lanes);
+      if (lane.ready_at < ready_if_issued_now) {
         push_front(lane);
         back_ = &lane;
       } else {
@@ -94,6 +92,12 @@ class Rotation {
  private:
   static constexpr Cycles kNever = std::numeric_limits<Cycles>::max();
 
+  static Lane& dequeue(Core& core, Lanes& lanes) {
+    Lane& lane = lanes.of(core.queue.pop());
+    lane.ready_at = lane.tasklet().ready_at;
+    return lane;
+  }
+
   void wake_if_due() {
     if (front().ready_at >= next_wake_) push_front(pop_sleeper());
   }
@@ -124,7 +128,7 @@ class Rotation {
     return lane;
   }
 
-  Lane* back_ = nullptr;
+  Lane* back_;
   Lane* first_sleeper_ = nullptr;
   Lane* last_sleeper_ = nullptr;
   Cycles next_wake_ = kNever;
