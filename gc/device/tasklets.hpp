@@ -41,12 +41,14 @@ inline void publish(volatile uint32_t& word, uint32_t value) {
   word = value;
 }
 
-/// These poll, which takes issue slots from the tasklets that work.
-inline void spin_while_equal(const volatile uint32_t& word, uint32_t value) {
-  asm volatile(".mark spin\n lw r13, %0, 0\n .mark spin\n jeq %1, r13, .-1"
-               :
+/// These poll, which takes issue slots from the tasklets that work. The first gives the new value.
+inline uint32_t spin_while_equal(const volatile uint32_t& word, uint32_t value) {
+  uint32_t now = 0;  // NOLINT(misc-const-correctness): the assembly writes it.
+  asm volatile(".mark spin\n lw %0, %1, 0\n .mark spin\n jeq %2, %0, .-1"
+               : "=&r"(now)
                : "r"(&word), "r"(value)
                : "memory");
+  return now;
 }
 
 inline void spin_until_equal(const volatile uint32_t& word, uint32_t value) {

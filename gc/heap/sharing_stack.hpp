@@ -10,10 +10,10 @@ namespace gc {
 template <uint32_t kWorkers = build::workers>
 class SharingStack {
  public:
-  explicit SharingStack(uint32_t worker) : worker_(worker), top_(entries_[worker]) {}
+  explicit SharingStack(uint32_t worker) : top_(entries_[worker]) {}
 
   [[gnu::always_inline]] void push(Ref ref) {
-    if (kWorkers > 1 && idle_ != 0 && hand_over(ref)) return;
+    if (kWorkers > 1 && idle_ != nullptr && hand_over(ref)) return;
     *top_ = ref;
     keep_branch();  // Or clang adds first, and needs a move.
     ++top_;
@@ -24,11 +24,10 @@ class SharingStack {
 
   [[gnu::always_inline]] Ref pop() {
     if (is_at_an_end(top_)) [[unlikely]] {
-      top_ = find_work(worker_, top_);
-      if (is_at_an_end(top_)) return 0;
+      if (!take_spilled()) return wait_for_gift();
     }
     const Ref newest = *--top_;
-    if (kWorkers > 1 && idle_ != 0 && !is_at_an_end(top_)) [[unlikely]] {
+    if (kWorkers > 1 && idle_ != nullptr && !is_at_an_end(top_)) [[unlikely]] {
       Ref* const bottom = &wram<Ref>(address_of(top_) & ~(sizeof entries_[0] - 1));
       if (hand_over(*bottom)) *bottom = *--top_;
     }
@@ -40,7 +39,14 @@ class SharingStack {
   using Guard = Lock<Locks::WorkStack, (kWorkers > 1)>;
   static constexpr uint32_t kEntries = 32;
   static constexpr uint32_t kHalf = kEntries / 2;
-  static constexpr Ref kAllDone = 1;
+  static constexpr Ref kNoGift = 1;
+
+  /// An idle worker's empty stack holds this.
+  struct Mailbox {
+    volatile Ref gift;
+    Mailbox* next;
+    uint32_t waiting;  ///< This worker and those after it.
+  };
 
   /// Each stack is aligned to its size, so one instruction tests this.
   static bool is_at_an_end(const Ref* top) { return address_of(top) % sizeof entries_[0] == 0; }
@@ -55,50 +61,50 @@ class SharingStack {
   }
 
   [[gnu::always_inline]] static bool hand_over(Ref ref) {
-    uint32_t waiting = 0;
-    {
-      const Guard guard;
-      waiting = idle_;
-      idle_ = waiting & (waiting - 1);
-    }
-    if (waiting != 0) gifts_[__builtin_ctz(waiting)] = ref;
-    return waiting != 0;
+    const Guard guard;
+    Mailbox* const taker = idle_;
+    if (taker == nullptr) return false;
+    publish(taker->gift, ref);
+    idle_ = taker->next;
+    return true;
   }
 
-  /// Gives the new top. Only a busy worker makes work, and it looks at what it has spilled before
-  /// it goes idle. So the last to go idle ends the round.
-  [[gnu::always_inline]] static Ref* find_work(uint32_t worker, Ref* top) {
-    constexpr uint32_t kEveryone = (1U << kWorkers) - 1;
-    while (!shared_stack.empty()) {
-      const Guard guard;
-      if (shared_stack.empty()) continue;
-      for (const Ref* end = top + (kHalf / 2); top != end && !shared_stack.empty(); ++top) {
-        *top = shared_stack.pop();
-      }
-      return top;
+  [[gnu::always_inline]] bool take_spilled() {
+    if (shared_stack.empty()) return false;
+    const Guard guard;
+    for (const Ref* end = top_ + (kHalf / 2); top_ != end && !shared_stack.empty(); ++top_) {
+      *top_ = shared_stack.pop();
     }
-    gifts_[worker] = 0;
-    uint32_t waiting = 1U << worker;
+    return !is_at_an_end(top_);
+  }
+
+  /// Only a busy worker makes work, and it looks at what it has spilled before it goes idle. So the
+  /// last to go idle ends the round, with a null for everyone.
+  [[gnu::always_inline]] Ref wait_for_gift() {
+    Mailbox& mine = wram<Mailbox>(address_of(top_));
+    mine.gift = kNoGift;
+    Mailbox* next = nullptr;
     {
       const Guard guard;
-      idle_ = waiting |= idle_;
+      mine.next = next = idle_;
+      mine.waiting = next == nullptr ? 1 : next->waiting + 1;
+      idle_ = &mine;
     }
-    if (waiting == kEveryone) {
-      idle_ = 0;
-      for (volatile Ref& gift : gifts_) gift = kAllDone;
+    if (mine.waiting == kWorkers) [[unlikely]] {
+      idle_ = nullptr;
+      while (next != nullptr) {
+        Mailbox* const taker = next;
+        next = taker->next;
+        publish(taker->gift, 0);
+      }
+      return 0;
     }
-    spin_while_equal(gifts_[worker], 0);
-    *top = gifts_[worker];
-    if (*top == kAllDone) return top;
-    keep_branch();
-    return top + 1;
+    return spin_while_equal(mine.gift, kNoGift);
   }
 
   alignas(4 * kEntries) static inline Ref entries_[kWorkers][kEntries];
-  static inline volatile Ref gifts_[kWorkers];
-  static inline volatile uint32_t idle_;  ///< A bit for each worker that waits for a gift.
+  static inline Mailbox* volatile idle_;
 
-  uint32_t worker_;
   Ref* top_;
 };
 
