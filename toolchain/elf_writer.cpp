@@ -100,8 +100,7 @@ class Writer {
     if (const dpu::Symbol* stated = program.find_symbol(elf::kTaskletsSymbol)) {
       return stated->address;
     }
-    const std::optional<dpu::Stacks> stacks = program.stacks();
-    return stacks ? program.symbol(dpu::Stacks::kSymbol).size / stacks->bytes_each : 1;
+    return std::max<uint32_t>(program.stacks().size(), 1);
   }
 
   void add_symbols(const dpu::Program& program) {

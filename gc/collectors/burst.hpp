@@ -4,6 +4,8 @@
   "parallel": true,
   "options": {
     "gather": {"default": true, "doc": "Gather survivors in spare WRAM, and promote them in bulk"},
+    "helper_stack": {"default": 512, "size": true, "min": 128, "max": 1048576,
+                     "doc": "Stack of a tasklet that only collects; less leaves room to gather"},
     "overlap": {"default": true, "doc": "Write gathered blocks while the tracing goes on"},
     "hand_over": {"default": true, "doc": "A minor collection gives idle tasklets work directly"},
     "merge_slots": {"default": true, "doc": "Remembered slots that lie close together share DMAs"},

@@ -20,6 +20,8 @@ void Core::load(Program loaded) {
   check_fits(loaded, machine);
   program = std::move(loaded);
   stacks = program.stacks();
+  const bool has_stacks = !stacks.empty();
+  stacks.resize(tasklets.size());
 
   for (const Segment& segment : program.segments) {
     Memory& memory = segment.space == Space::Wram ? wram : mram;
@@ -34,7 +36,7 @@ void Core::load(Program loaded) {
     iram.push_back({.instruction = instruction,
                     .reads = isa::registers_read(instruction),
                     .writes = writes,
-                    .checks_stack = stacks && (writes >> isa::kStackPointer & 1) != 0});
+                    .checks_stack = has_stacks && (writes >> isa::kStackPointer & 1) != 0});
   }
 
   for (const Mark& mark : program.marks) {

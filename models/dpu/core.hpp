@@ -3,7 +3,6 @@
 
 #include <array>
 #include <bit>
-#include <optional>
 #include <stdexcept>
 #include <string>
 #include <utility>
@@ -60,7 +59,7 @@ struct Core {
   Machine machine;
   Program program;
   std::vector<LoadedInstruction> iram;
-  std::optional<Stacks> stacks;
+  std::vector<Stack> stacks;  ///< By tasklet; one that the program does not declare is empty.
   std::vector<std::string> dma_causes;
 
   Memory wram;

@@ -80,10 +80,11 @@ void CoreBus::refuse(const isa::Instruction& instruction) const {
   fail(fmt::format("fault {}{}", instruction.immediate, fault_meaning(instruction.immediate)));
 }
 
-void CoreBus::check_stack(const Stacks& stacks) const {
+void CoreBus::check_stack() const {
+  const Stack& stack = core_.stacks[tasklet_.id()];
   const auto pointer = static_cast<int32_t>(tasklet_.registers[isa::kStackPointer]);
-  if (pointer < int64_t{stacks.lowest_pointer(tasklet_.id())}) {
-    fail(fmt::format("stack overflow: each tasklet has {} bytes", stacks.bytes_each));
+  if (pointer < int64_t{stack.lowest_pointer()}) {
+    fail(fmt::format("stack overflow: this tasklet has {} bytes", stack.bytes));
   }
 }
 

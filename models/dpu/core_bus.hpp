@@ -35,7 +35,7 @@ class CoreBus {
   [[noreturn]] void refuse(const isa::Instruction& instruction) const;
 
   /// Faults if the instruction has just moved the stack pointer off the tasklet's stack.
-  void check_stack(const Stacks& stacks) const;
+  void check_stack() const;
   /// Faults if the instruction has sent the tasklet out of the program.
   void check_pc() const {
     if (tasklet_.running && tasklet_.pc >= core_.iram.size()) fail_pc();

@@ -14,6 +14,8 @@ std::string Symbol::readable_name() const {
   return name.starts_with("_Z") ? boost::core::demangle(name.c_str()) : name;
 }
 
+std::string Stack::symbol_of(size_t tasklet) { return fmt::format("{}{}", kPrefix, tasklet); }
+
 const Symbol* Program::find_symbol(std::string_view name) const {
   const auto found = std::ranges::find(symbols, name, &Symbol::name);
   return found == symbols.end() ? nullptr : &*found;
@@ -28,10 +30,12 @@ const Symbol& Program::symbol(std::string_view name) const {
                    names.empty() ? "" : "; the nearest is '" + nearest(name, names) + "'");
 }
 
-std::optional<Stacks> Program::stacks() const {
-  const Symbol* first = find_symbol(Stacks::kFirstSymbol);
-  if (first == nullptr) return std::nullopt;
-  return Stacks{first->address, first->size};
+std::vector<Stack> Program::stacks() const {
+  std::vector<Stack> found;
+  while (const Symbol* next = find_symbol(Stack::symbol_of(found.size()))) {
+    found.push_back({next->address, next->size});
+  }
+  return found;
 }
 
 uint64_t Program::end_of(Space space) const {
@@ -64,7 +68,7 @@ std::string largest_symbols(const Program& program, Space space) {
   constexpr size_t kShown = 6;
   std::vector<Symbol> symbols = program.symbols;
   std::erase_if(symbols, [&](const Symbol& symbol) {
-    return symbol.space != space || symbol.size == 0 || symbol.name == Stacks::kFirstSymbol;
+    return symbol.space != space || symbol.size == 0 || symbol.name.starts_with(Stack::kPrefix);
   });
   std::ranges::stable_sort(symbols, std::greater(), &Symbol::size);
   symbols.resize(std::min(symbols.size(), kShown));

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -41,19 +40,18 @@ struct Mark {
   std::string name;
 };
 
-/// One downward-growing stack for each tasklet, side by side.
-struct Stacks {
+/// One tasklet's. It grows down.
+struct Stack {
   /// The multiply and divide helpers keep registers this far below the stack pointer.
   static constexpr uint32_t kRedZone = 48;
-  static constexpr std::string_view kSymbol = "__stacks";
-  static constexpr std::string_view kFirstSymbol = "__first_stack";
+  /// With a tasklet's number after it, this names that tasklet's stack.
+  static constexpr std::string_view kPrefix = "__stack_of_";
 
   uint32_t start = 0;
-  uint32_t bytes_each = 0;
+  uint32_t bytes = 0;
 
-  uint32_t lowest_pointer(uint32_t tasklet) const {
-    return start + tasklet * bytes_each + kRedZone;
-  }
+  static std::string symbol_of(size_t tasklet);
+  uint32_t lowest_pointer() const { return start + kRedZone; }
 };
 
 struct Program {
@@ -66,8 +64,8 @@ struct Program {
   const Symbol* find_symbol(std::string_view name) const;
   /// Throws InputError, suggesting the nearest name.
   const Symbol& symbol(std::string_view name) const;
-  /// Known only for programs from our toolchain.
-  std::optional<Stacks> stacks() const;
+  /// By tasklet. Known only for programs from our toolchain.
+  std::vector<Stack> stacks() const;
   /// The first address above every segment in `space`.
   uint64_t end_of(Space space) const;
   /// The last code symbol at or before `pc`; null if there is none.

@@ -33,7 +33,7 @@ void step(Core& core, Observer& observer) {
 
   CoreBus bus(core, tasklet, last_slot);
   const bool waited = execute(loaded.instruction, tasklet, bus);
-  if (loaded.checks_stack && core.stacks) bus.check_stack(*core.stacks);
+  if (loaded.checks_stack) bus.check_stack();
   bus.check_pc();
 
   SlotCycles& slots = core.counters.slots;

@@ -50,9 +50,10 @@ int compile(const Arguments& arguments) {
   toolchain::CompileOptions options;
   options.machine = resolve_machine(settings_of(arguments)).machine;
   const auto tasklets = static_cast<double>(options.machine.tasklets);
-  options.lowering = {number_of(arguments, {"tasklets", Option::Type::Count, 1, "", 1, tasklets}),
-                      number_of(arguments, {"stack", Option::Type::Size, 0, "", 128, 1 << 20}),
-                      !arguments.has("no-peepholes")};
+  options.lowering = {
+      .tasklets = number_of(arguments, {"tasklets", Option::Type::Count, 1, "", 1, tasklets}),
+      .stack_bytes = number_of(arguments, {"stack", Option::Type::Size, 0, "", 128, 1 << 20}),
+      .peepholes = !arguments.has("no-peepholes")};
   for (const auto& [flag, prefix] :
        {std::pair{"define", "-D"}, {"include", "-I"}, {"optimise", "-O"}}) {
     for (const std::string& value : arguments.all(flag)) {

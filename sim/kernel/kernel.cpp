@@ -68,6 +68,14 @@ std::string include(const Plugin& plugin) {
   return "#include \"" + path + "\"\n";
 }
 
+toolchain::LoweringOptions tasklets_and_stacks(const Config& config) {
+  const uint32_t helper_bytes = config.value("collector").value("helper_stack", config.stack_bytes);
+  return {.tasklets = config.tasklets(),
+          .stack_bytes = config.stack_bytes,
+          .helpers = config.tasklets() - config.mutators,
+          .helper_stack_bytes = helper_bytes};
+}
+
 void check_room_for_nursery(const dpu::Program& program, const Config& config) {
   const uint64_t needed = program.end_of(dpu::Space::Wram) + config.young_bytes;
   if (needed <= config.machine.wram_bytes) return;
@@ -111,8 +119,8 @@ std::string kernel_source(const Config& config, Part part) {
 std::vector<std::string> kernel_arguments() { return {"-I" + home().string(), "-Wall", "-Wextra"}; }
 
 Kernel build_kernel(const Config& config, Part part) {
-  toolchain::CompileOptions options{
-      kernel_arguments(), {config.tasklets(), config.stack_bytes}, config.machine};
+  toolchain::CompileOptions options{kernel_arguments(), tasklets_and_stacks(config),
+                                    config.machine};
   toolchain::Compilation compiled =
       toolchain::KernelCache().get(kernel_source(config, part), options);
   dpu::Program program = dpu::elf::read(compiled.elf, part.overlay ? "the overlay" : "the kernel");

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
 #include <utility>
 
 #include "support/error.hpp"
@@ -82,12 +83,14 @@ void Layout::set_size(const std::string& name, const std::string& expression) {
 }
 
 void Layout::request_stacks(int64_t count, int64_t bytes_each) {
-  if (count < 1 || count > dpu::kMaxTasklets) throw InputError("there are 1 to 24 stacks");
+  if (count < 1 || count > dpu::kMaxTasklets - std::ssize(stack_bytes_)) {
+    throw InputError("there are 1 to 24 stacks");
+  }
   if (bytes_each != 0 && (bytes_each < kSmallestStack || bytes_each > 1 << 20)) {
     throw InputError("a stack has {} bytes to 1 MiB, not {}", kSmallestStack, bytes_each);
   }
-  stack_count_ = static_cast<uint32_t>(count);
-  stack_bytes_ = round_up(static_cast<uint32_t>(bytes_each), kStackAlignment);
+  stack_bytes_.insert(stack_bytes_.end(), count,
+                      round_up(static_cast<uint32_t>(bytes_each), kStackAlignment));
 }
 
 void Layout::place(const dpu::Machine& machine) {
@@ -106,7 +109,7 @@ void Layout::place(const dpu::Machine& machine) {
       labels_["__stop_" + section.name] = {&section, section.size};
     }
   }
-  if (stack_count_ > 0) place_stacks(machine);
+  if (!stack_bytes_.empty()) place_stacks(machine);
 
   for (const auto& [name, space] :
        {std::pair{"__sys_used_mram_end", Space::Mram}, {"__wram_end", Space::Wram}}) {
@@ -118,19 +121,22 @@ void Layout::place(const dpu::Machine& machine) {
 
 void Layout::place_stacks(const dpu::Machine& machine) {
   const uint32_t start = round_up(std::max(end_of(Space::Wram), 1U), kStackAlignment);
-  if (stack_bytes_ == 0) {
-    const auto left = static_cast<uint32_t>(std::max<uint64_t>(machine.wram_bytes, start) - start);
-    stack_bytes_ = std::clamp(left / stack_count_ / kStackAlignment * kStackAlignment,
-                              kSmallestStack, kLargestSharedOutStack);
+  if (const auto sharing = static_cast<uint32_t>(std::ranges::count(stack_bytes_, 0U))) {
+    const uint32_t used = std::reduce(stack_bytes_.begin(), stack_bytes_.end(), start);
+    const auto left = static_cast<uint32_t>(std::max<uint64_t>(machine.wram_bytes, used) - used);
+    std::ranges::replace(stack_bytes_, 0U,
+                         std::clamp(left / sharing / kStackAlignment * kStackAlignment,
+                                    kSmallestStack, kLargestSharedOutStack));
   }
-  const uint32_t total = stack_count_ * stack_bytes_;
-  current_ = &sections_.emplace_back(Section{".stacks", Space::Wram, 1, total, start});
-  for (const auto& [name, size] :
-       {std::pair{dpu::Stacks::kSymbol, total}, {dpu::Stacks::kFirstSymbol, stack_bytes_}}) {
-    labels_[std::string(name)] = {current_, 0};
-    set_size(std::string(name), std::to_string(size));
+  current_ = &sections_.emplace_back(Section{".stacks", Space::Wram, 1, 0, start});
+  define_label("__stacks");
+  for (size_t tasklet = 0; tasklet < stack_bytes_.size(); ++tasklet) {
+    define_label(dpu::Stack::symbol_of(tasklet));
+    set_size(dpu::Stack::symbol_of(tasklet), std::to_string(stack_bytes_[tasklet]));
+    advance(stack_bytes_[tasklet]);
+    define_constant(fmt::format("__stack_top_{}", tasklet), std::to_string(here().address()));
   }
-  define_constant("__stack_bytes", std::to_string(stack_bytes_));
+  set_size("__stacks", std::to_string(current_->size));
 }
 
 int64_t Layout::evaluate(std::string_view expression, Position dot, int depth) const {

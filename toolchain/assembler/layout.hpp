@@ -44,7 +44,7 @@ class Layout {
   /// Takes the place of the source's own definition.
   void override_constant(const std::string& name, int64_t value) { overrides_[name] = value; }
   void set_size(const std::string& name, const std::string& expression);
-  /// Stacks follow all other WRAM data. With `bytes_each` 0 they share what is left.
+  /// For the next tasklets. Stacks follow all other WRAM data, and those of 0 bytes share the rest.
   void request_stacks(int64_t count, int64_t bytes_each);
 
   /// Gives every section its address, and defines the symbols that depend on them.
@@ -75,8 +75,7 @@ class Layout {
   std::map<std::string, int64_t, std::less<>> overrides_;
   std::map<std::string, Expression> sizes_;
   mutable std::map<std::string, int64_t, std::less<>> known_constants_;
-  uint32_t stack_count_ = 0;
-  uint32_t stack_bytes_ = 0;
+  std::vector<uint32_t> stack_bytes_;  ///< By tasklet.
   bool placed_ = false;
 };
 

@@ -24,7 +24,7 @@ std::string entry_point(const Module& module) {
 
 /// Tasklet 0 runs the constructors; then each tasklet boots the next and runs `main`.
 std::string start_up(const Module& module, const LoweringOptions& options) {
-  std::string text = "move r22, __stacks + __stack_bytes\n";
+  std::string text = "move r22, __stack_top_0\n";
   if (options.tasklets > 1) text = "lw r22, id4, __stack_tops\n";
   if (!module.constructors.empty()) {
     text += fmt::format("jnz id, .+{}\n", module.constructors.size() + 1);
@@ -37,11 +37,14 @@ std::string start_up(const Module& module, const LoweringOptions& options) {
 }
 
 std::string stacks(const LoweringOptions& options) {
-  std::string text = fmt::format(".stacks {}, {}\n", options.tasklets, options.stack_bytes);
+  std::string text =
+      fmt::format(".stacks {}, {}\n", options.tasklets - options.helpers, options.stack_bytes);
+  if (options.helpers > 0)
+    text += fmt::format(".stacks {}, {}\n", options.helpers, options.helper_stack_bytes);
   if (options.tasklets == 1) return text;
   text += ".data\n.p2align 2\n__stack_tops:\n";
-  for (uint32_t tasklet = 1; tasklet <= options.tasklets; ++tasklet) {
-    text += fmt::format(".word __stacks + {} * __stack_bytes\n", tasklet);
+  for (uint32_t tasklet = 0; tasklet < options.tasklets; ++tasklet) {
+    text += fmt::format(".word __stack_top_{}\n", tasklet);
   }
   return text;
 }

@@ -17,7 +17,7 @@ struct Bounds {
       : code(operations),
         wram(core.wram.data(), core.wram.size()),
         locks(core.locks.data(), core.machine.lock_bits),
-        lowest_stack_pointer(core.stacks ? core.stacks->lowest_pointer(tasklet) : 0) {}
+        lowest_stack_pointer(core.stacks[tasklet].lowest_pointer()) {}
 
   /// WRAM's size is a multiple of 8, so an aligned access cannot straddle its end.
   bool in_wram(uint32_t address, uint32_t bytes) const {
