@@ -9,6 +9,7 @@
     "overlap": {"default": true, "doc": "Write gathered blocks while the tracing goes on"},
     "hand_over": {"default": true, "doc": "A minor collection gives idle tasklets work directly"},
     "merge_slots": {"default": true, "doc": "Remembered slots that lie close together share DMAs"},
+    "interleave": {"default": true, "doc": "Trace from a remembered slot before taking the next"},
     "share_weak": {"default": true, "doc": "All tasklets update a minor collection's weak handles"}
   }
 } */
@@ -26,8 +27,14 @@ namespace gc {
   return asks_memo ? ClassMemo::layout_of(header) : layout_of(header);
 }
 
-[[gnu::always_inline]] inline uint32_t young_size(Header header) {
-  return option::class_memo && build::replays ? young_layout(header).bytes : size_of(header);
+/// A message's copy names its class in the table. This renames it in the cache, for the short path.
+[[gnu::always_inline]] inline uint32_t young_size(Header& header) {
+  if (option::class_memo && build::replays) return young_layout(header).bytes;
+  if (uint32_t entry = 0; !is_in_wram(header) && detail::find_cached(header, entry)) [[unlikely]] {
+    header = entry;
+    return wram<ClassEntry>(entry).bytes;
+  }
+  return size_of(header);
 }
 
 [[gnu::always_inline]] inline void evacuate(uint32_t worker, auto&& gray) {
@@ -46,9 +53,18 @@ namespace gc {
                    : nursery::promote(young, layout.bytes);
   };
 
-  nursery::scan_roots<option::merge_slots>(worker, visit);
+  const auto next_gray = [&]() __attribute__((always_inline)) {
+    if (gray.empty()) [[unlikely]] {
+      while (RememberedSet::take<option::merge_slots>(visit)) {
+        if (option::interleave && !gray.empty()) break;
+      }
+    }
+    return gray.pop();
+  };
+
+  nursery::scan_shadow_stacks(worker, visit);
   step<"trace">();
-  while (const Ref young = gray.pop()) {
+  while (const Ref young = next_gray()) {
     // The same code twice: the first is compiled for a cached class alone, and so is shorter.
     const Header header = nursery::head(young).header;
     if (is_in_wram(header)) [[likely]] {
@@ -59,15 +75,15 @@ namespace gc {
     }
   }
   step<"promote">();
-  if (option::gather) Stage::flush(worker);
+  if (option::gather && worker == 0) Stage::flush();
 }
 
 inline void gather_survivors(uint32_t worker) {
   option::hand_over ? evacuate(worker, SharingStack(worker)) : evacuate(worker, WorkStack());
 }
 
-struct Collector : Generational<gather_survivors, Stage::promote_postponed, stream_compact::collect,
-                                option::share_weak> {
+struct Collector
+    : Generational<gather_survivors, nullptr, stream_compact::collect, option::share_weak> {
   static void start() {
     BlockTable::make_room();
     Generational::start();

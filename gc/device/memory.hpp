@@ -54,6 +54,19 @@ template <uint32_t kOffset = 0>
   for (const uint32_t end = from + bytes; from != end; from += 8, to += 8) copy_pair(from, to);
 }
 
+#define GC_COPY_1(at) "ld d12, %0, " #at "\n sd %1, " #at ", d12\n"
+#define GC_COPY_4(at) GC_COPY_1(at + 24) GC_COPY_1(at + 16) GC_COPY_1(at + 8) GC_COPY_1(at)
+#define GC_COPY_16(at) GC_COPY_4(at + 96) GC_COPY_4(at + 64) GC_COPY_4(at + 32) GC_COPY_4(at)
+
+/// For at most 264 bytes. It jumps into a row of copies, so that 8 bytes take two instructions.
+[[gnu::always_inline]] inline void copy_all_but_first_pair(uint32_t from, uint32_t to,
+                                                           uint32_t bytes) {
+  asm volatile("lsr r13, %2, 2\n sub r13, .+68, r13\n jump r13\n" GC_COPY_16(136) GC_COPY_16(8)
+               :
+               : "r"(from), "r"(to), "r"(bytes)
+               : "t6", "memory");
+}
+
 /// The end of this program's variables and stacks.
 inline uint32_t end_of_program_wram() {
   extern const char wram_end[] asm("__wram_end");

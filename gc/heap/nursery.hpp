@@ -12,7 +12,7 @@ namespace gc::nursery {
 inline Head& head(Ref young) { return wram<Head>(young); }
 
 /// On its first visit a young object is given its old address. It is not copied yet.
-template <uint32_t (*kSizeOf)(Header) = size_of>
+template <auto kSizeOf = size_of>
 [[gnu::always_inline]] inline Traced trace_object(Ref ref) {
   if (!is_young(ref)) return {ref, false, false};
   const Lock<Locks::Objects, kManyWorkers> lock(ref);
@@ -29,14 +29,18 @@ template <uint32_t (*kSizeOf)(Header) = size_of>
   dma::write_all<"object_copy">(head(young).forwarding, young, bytes);
 }
 
-/// This worker's share of the slots outside the nursery that may point into it.
-template <bool kMerged = false>
-[[gnu::always_inline]] inline void scan_roots(uint32_t worker, auto&& visit) {
+/// This worker's share of them.
+[[gnu::always_inline]] inline void scan_shadow_stacks(uint32_t worker, auto&& visit) {
   step<"roots">();
   for (uint32_t mutator = worker; mutator < build::mutators; mutator += build::workers) {
     scan_shadow_stack(mutator, visit);
   }
-  kMerged ? RememberedSet::scan_merged(worker, visit) : RememberedSet::scan(worker, visit);
+}
+
+/// This worker's share of the slots outside the nursery that may point into it.
+[[gnu::always_inline]] inline void scan_roots(uint32_t worker, auto&& visit) {
+  scan_shadow_stacks(worker, visit);
+  RememberedSet::scan(worker, visit);
 }
 
 }  // namespace gc::nursery

@@ -30,24 +30,32 @@ class RememberedSet {
     }
   }
 
-  /// The same, but slots that were listed in a row and lie in one block of MRAM share their DMAs.
-  [[gnu::always_inline]] static void scan_merged(uint32_t worker, auto&& visit) {
-    Block<2> buffer;
-    const uint32_t* end = slots_ + size_;
-    for (const uint32_t* slot = slots_ + worker; slot < end; slot += build::workers) {
-      if (slot != slots_ && joins_previous(slot)) continue;
-      const Lock<Locks::MramWords, kManyWorkers> lock(*slot / (kBlockBytes / 8));
-      if (slot + 1 == end || !joins_previous(slot + 1)) {
-        visit(MramSlot<"remembered_set">(*slot, buffer));
-        continue;
-      }
-      uint32_t bits = bit_of(*slot);
-      for (const uint32_t* next = slot + 1; next != end && joins_previous(next); ++next) {
-        bits |= bit_of(*next);
-      }
-      const uint32_t skipped = __builtin_ctz(bits) & ~1U;
-      scan_block<"remembered_set">((*slot & -kBlockBytes) + 4 * skipped, bits >> skipped, visit);
+  /// Removes the newest slot and visits it; false if none was left. With `kMerges`, those listed
+  /// just before it in the same block of MRAM come along, and share its DMAs.
+  template <bool kMerges>
+  [[gnu::always_inline]] static bool take(auto&& visit) {
+    if (size_ == 0) return false;
+    uint32_t slot = 0;
+    uint32_t others = 0;
+    {
+      const Lock<Locks::RememberedSet, kManyWorkers> lock;
+      uint32_t left = size_;
+      if (left == 0) return false;
+      slot = slots_[--left];
+      while (kMerges && left != 0 && (slots_[left - 1] ^ slot) < kBlockBytes)
+        others |= bit_of(slots_[--left]);
+      size_ = left;
     }
+    const Lock<Locks::MramWords, kManyWorkers> lock(slot / (kBlockBytes / 8));
+    if (others == 0) {
+      Block<2> buffer;
+      visit(MramSlot<"remembered_set">(slot, buffer));
+      return true;
+    }
+    const uint32_t bits = others | bit_of(slot);
+    const uint32_t skipped = __builtin_ctz(bits) & ~1U;
+    scan_block<"remembered_set">((slot & -kBlockBytes) + 4 * skipped, bits >> skipped, visit);
+    return true;
   }
 
   static void clear() { size_ = 0; }
@@ -55,7 +63,6 @@ class RememberedSet {
  private:
   static constexpr uint32_t kBlockBytes = 4 * SlotMap::kFields;
 
-  static bool joins_previous(const uint32_t* slot) { return (slot[0] ^ slot[-1]) < kBlockBytes; }
   static uint32_t bit_of(uint32_t slot) { return 1U << (slot % kBlockBytes / 4); }
 
   /// Each mutator may add one more before it sees that the set is full.

@@ -12,6 +12,9 @@ class SharingStack {
  public:
   explicit SharingStack(uint32_t worker) : top_(entries_[worker]) {}
 
+  /// Whether this worker has no work of its own.
+  bool empty() const { return is_at_an_end(top_); }
+
   [[gnu::always_inline]] void push(Ref ref) {
     if (kWorkers > 1 && idle_ != nullptr && hand_over(ref)) return;
     *top_ = ref;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gc/heap/bitmap.hpp"
 #include "gc/heap/nursery.hpp"
 
 namespace gc {
@@ -11,10 +12,10 @@ class Stage {
  public:
   /// Call before each minor collection.
   static void open() {
-    const uint32_t start = heap().young.start + launch.young_bytes;
-    flushed_ = heap().old.top;
-    shift_ = start - flushed_;
-    end_ = flushed_ + (build::wram_bytes - start);
+    const Ref top = heap().old.top;
+    flushed_ = top;
+    shift_ = start() - top;
+    end_ = build::wram_bytes - shift_;
     safe_end_ = end_ - kLargestGathered;
     lead_ = max(lead_ - (lead_ / 8), kLeastLead);
     set_tripwire();
@@ -28,42 +29,50 @@ class Stage {
     }
     const uint32_t place = old + shift_;
     wram<Head>(place) = {global_header(header), old};
-    copy_fields(young, place, bytes);
+    copy_all_but_first_pair(young, place, bytes);
     if (option::overlap && old < flushed_) [[unlikely]] {
       follow_alone(old, bytes);
     }
   }
 
-  /// Every worker calls this when all have finished promoting.
-  [[gnu::always_inline]] static void flush(uint32_t worker) {
-    const uint32_t end = min(heap().old.top, end_);
-    for (uint32_t old = flushed_ + (worker * dma::kMaxBytes); old < end;
-         old += build::workers * dma::kMaxBytes) {
-      dma::write_all<"object_copy">(old, old + shift_, min(end - old, dma::kMaxBytes));
+  /// One worker calls this when all have finished promoting.
+  [[gnu::always_inline]] static void flush() {
+    Ref done = flushed_;
+    for (uint32_t cell = 0; postponed_ != 0; --postponed_) {
+      cell = find_bit(cells_, cell, kCells, true);
+      cells_[cell / 32] &= cells_[cell / 32] - 1;
+      const Postponed large = postponed_in(cell);
+      const Ref old = nursery::head(large.young).forwarding;
+      write(done, old);
+      nursery::promote(large.young, large.bytes);
+      done = max(done, old + large.bytes);
     }
-  }
-
-  /// After the flush, whose bytes these replace.
-  static void promote_postponed() {
-    step<"promote">();
-    for (; postponed_ != 0; postponed_ = wram<Postponed>(postponed_).next) {
-      const Ref young = wram<Postponed>(postponed_).young;
-      nursery::promote(young, size_of(nursery::head(young).header));
-    }
+    write(done, min(heap().old.top, end_));
   }
 
  private:
   /// Copying more within WRAM takes longer than a DMA of its own.
   static constexpr uint32_t kLargestGathered = kMaxClassBytes;
+  /// No more of the stage is used than the nursery has, so at most half of WRAM.
+  static constexpr uint32_t kCells = (build::wram_bytes / 2 / kLargestGathered) + 1;
 
   static constexpr uint32_t kLeastLead = 3 * dma::kMaxBytes / 2;
   static constexpr uint32_t kLeadForAMiss = 48;
 
-  /// Lies where its object would.
+  /// A larger object covers the start of a cell, which holds this in its stead.
   struct Postponed {
     Ref young;
-    uint32_t next;
+    uint32_t bytes;
   };
+
+  static uint32_t start() { return heap().young.start + launch.young_bytes; }
+  static Postponed& postponed_in(uint32_t cell) {
+    return wram<Postponed>(start() + (cell * kLargestGathered));
+  }
+
+  [[gnu::always_inline]] static void write(Ref start, Ref end) {
+    if (start < end) dma::write_all<"object_copy">(start, start + shift_, end - start);
+  }
 
   [[gnu::always_inline]] static void set_tripwire() {
     tripwire_ = option::overlap ? min(flushed_ + lead_, safe_end_) : safe_end_;
@@ -92,23 +101,21 @@ class Stage {
     dma::write_all<"object_copy">(old, old + shift_, bytes);
   }
 
-  /// One that starts on the stage must wait for the flush, which would overwrite it.
+  /// One that starts near the stage's end ends the flush. Any other on the stage must wait for it.
   [[gnu::always_inline]] static void promote_alone(Ref young, uint32_t bytes) {
     const Ref old = nursery::head(young).forwarding;
-    if (old >= end_) return nursery::promote(young, bytes);
-    const Lock<Locks::Allocation, kManyWorkers> lock;
-    wram<Postponed>(old + shift_) = {young, postponed_};
-    postponed_ = old + shift_;
-  }
-
-  /// Unrolled, at three instructions for 8 bytes.
-  template <uint32_t kOffset = sizeof(Head)>
-  [[gnu::always_inline]] static void copy_fields(uint32_t from, uint32_t to, uint32_t bytes) {
-    if constexpr (kOffset < kLargestGathered) {
-      if (bytes <= kOffset) return;
-      copy_pair<kOffset>(from, to);
-      copy_fields<kOffset + 8>(from, to, bytes);
+    if (old < end_) [[unlikely]] {
+      const Lock<Locks::RememberedSet, kManyWorkers> lock;
+      if (old < safe_end_) {
+        const uint32_t cell = (old + shift_ - start() + kLargestGathered - 1) / kLargestGathered;
+        postponed_in(cell) = {young, bytes};
+        cells_[cell / 32] |= 1U << cell % 32;
+        ++postponed_;
+        return;
+      }
+      end_ = min<Ref>(end_, old);
     }
+    nursery::promote(young, bytes);
   }
 
   static inline volatile Ref flushed_;
@@ -119,6 +126,7 @@ class Stage {
   static inline Ref safe_end_;  ///< An object that starts below it also ends on the stage.
   static inline uint32_t shift_;
   static inline uint32_t postponed_;
+  static inline uint32_t cells_[(kCells + 31) / 32];  ///< A bit for each that holds one.
 };
 
 }  // namespace gc

@@ -26,6 +26,9 @@ class WorkStack {
   WorkStack(const WorkStack&) = delete;
   WorkStack& operator=(const WorkStack&) = delete;
 
+  /// Whether this worker has no work of its own.
+  bool empty() const { return top_ == local_; }
+
   [[gnu::always_inline]] void push(Ref ref) {
     if (top_ == local_ + option::local_stack) share_half();
     *top_++ = ref;
