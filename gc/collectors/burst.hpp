@@ -16,25 +16,23 @@
 #pragma once
 
 #include "gc/heap/generational.hpp"
+#include "gc/heap/slot_queue.hpp"
 #include "gc/heap/stage.hpp"
 #include "gc/heap/stream_compact.hpp"
 
 namespace gc {
 
+using Slots = SlotQueue<option::merge_slots>;
+
 /// A replay's classes come from its file, so the kernel's own cache lacks them.
+inline constexpr bool kAsksMemo = option::class_memo && build::replays;
+
 [[gnu::always_inline]] inline Layout young_layout(Header header) {
-  const bool asks_memo = option::class_memo && build::replays && !is_in_wram(header);
-  return asks_memo ? ClassMemo::layout_of(header) : layout_of(header);
+  return kAsksMemo && !is_in_wram(header) ? ClassMemo::layout_of(header) : layout_of(header);
 }
 
-/// A message's copy names its class in the table. This renames it in the cache, for the short path.
 [[gnu::always_inline]] inline uint32_t young_size(Header& header) {
-  if (option::class_memo && build::replays) return young_layout(header).bytes;
-  if (uint32_t entry = 0; !is_in_wram(header) && detail::find_cached(header, entry)) [[unlikely]] {
-    header = entry;
-    return wram<ClassEntry>(entry).bytes;
-  }
-  return size_of(header);
+  return kAsksMemo ? young_layout(header).bytes : size_and_localise(header);
 }
 
 [[gnu::always_inline]] inline void evacuate(uint32_t worker, auto&& gray) {
@@ -54,15 +52,15 @@ namespace gc {
   };
 
   const auto next_gray = [&]() __attribute__((always_inline)) {
-    if (gray.empty()) [[unlikely]] {
-      while (RememberedSet::take<option::merge_slots>(visit)) {
-        if (option::interleave && !gray.empty()) break;
-      }
+    if (!gray.empty()) [[likely]] {
+      return gray.pop();
     }
+    while (Slots::visit_next(visit) && gray.empty()) continue;
     return gray.pop();
   };
 
   nursery::scan_shadow_stacks(worker, visit);
+  while (!option::interleave && Slots::visit_next(visit)) continue;
   step<"trace">();
   while (const Ref young = next_gray()) {
     // The same code twice: the first is compiled for a cached class alone, and so is shorter.
@@ -91,6 +89,7 @@ struct Collector
 
   static void collect(Request request) {
     Stage::open();
+    Slots::open();
     Generational::collect(request);
   }
 };

@@ -10,9 +10,13 @@ class ClassMemo {
  public:
   [[gnu::always_inline]] static Layout layout_of(Header header) {
     if (!has_class(header)) return {object_bytes(array_words(header)), detail::array_slots(header)};
-    const volatile Entry& entry = entries_[header / sizeof(ClassEntry) % kEntries];
-    if (entry.header == header) return {entry.bytes, {entry.bits, entry.rest}};
-    return fetch(header);
+    const Entry& entry = entries_[header / sizeof(ClassEntry) % kEntries];
+    if (entry.header == header) [[likely]] {
+      asm volatile("" ::: "memory");  // The rest is valid only once the header is.
+      return {entry.bytes, {entry.bits, entry.rest}};
+    }
+    const Layout fetched = fetch(header);
+    return {fetched.bytes, {fetched.slots.bits, fetched.slots.rest}};
   }
 
  private:

@@ -66,6 +66,16 @@ inline SlotMap array_slots(Header header) {
                                             : detail::fetch_size(header);
 }
 
+/// The same. A young header that names a cached class in the table, as in a message's copy, is made
+/// to name it in the cache.
+[[gnu::always_inline]] inline uint32_t size_and_localise(Header& header) {
+  if (uint32_t entry = 0; !is_in_wram(header) && detail::find_cached(header, entry)) [[unlikely]] {
+    header = entry;
+    return wram<ClassEntry>(entry).bytes;
+  }
+  return size_of(header);
+}
+
 [[gnu::always_inline]] inline Layout layout_of(Header header) {
   uint32_t entry = 0;
   if (detail::find_cached(header, entry)) {

@@ -67,8 +67,9 @@ class SharingStack {
     const Guard guard;
     Mailbox* const taker = idle_;
     if (taker == nullptr) return false;
+    Mailbox* const next = taker->next;  // Once it has the gift, the taker may overwrite this.
     publish(taker->gift, ref);
-    idle_ = taker->next;
+    idle_ = next;
     return true;
   }
 

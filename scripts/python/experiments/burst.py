@@ -142,6 +142,7 @@ def tables(lab: Lab) -> Tables:
         },
     )
     yield "workloads", workloads(lab.sweep("burst/workloads"))
+    yield "unseen", workloads(lab.sweep("burst/unseen"))
     giy, *variants = lab.sweep("burst/ideas")
     yield "ideas", markdown_table(
         ["collector", *MEASURES], [[place(row)[0], *gains(giy, row)] for row in variants]
