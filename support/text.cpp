@@ -70,6 +70,12 @@ std::optional<int64_t> parse_integer(std::string_view text) {
   return negative ? -value : value;
 }
 
+std::string letters_of(uint32_t word) {
+  std::string letters;
+  for (; word != 0; word >>= 8) letters += static_cast<char>(word);
+  return letters;
+}
+
 std::string with_commas(uint64_t number) {
   std::string digits = std::to_string(number);
   for (size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, 1, ',');

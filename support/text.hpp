@@ -18,6 +18,9 @@ std::string join(const std::vector<std::string>& pieces, std::string_view separa
 /// A decimal or 0x-prefixed integer that is the whole of `text`.
 std::optional<int64_t> parse_integer(std::string_view text);
 
+/// The characters that a word holds, from its lowest byte to its highest that is not 0.
+std::string letters_of(uint32_t word);
+
 /// 1234567 as "1,234,567".
 std::string with_commas(uint64_t number);
 

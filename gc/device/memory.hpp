@@ -54,6 +54,16 @@ template <uint32_t kOffset = 0>
   for (const uint32_t end = from + bytes; from != end; from += 8, to += 8) copy_pair(from, to);
 }
 
+/// Compares the two words of a variable, as they were at one moment.
+template <auto& kPair>
+[[gnu::always_inline]] inline bool halves_differ() {
+  static_assert(sizeof kPair == 8);
+  asm goto("ld d12, zero, %0\n jneq r12, r13, %l1" : : "i"(&kPair) : "t6", "memory" : differ);
+  return false;
+differ:
+  return true;
+}
+
 #define GC_COPY_1(at) "ld d12, %0, " #at "\n sd %1, " #at ", d12\n"
 #define GC_COPY_4(at) GC_COPY_1(at + 24) GC_COPY_1(at + 16) GC_COPY_1(at + 8) GC_COPY_1(at)
 #define GC_COPY_16(at) GC_COPY_4(at + 96) GC_COPY_4(at + 64) GC_COPY_4(at + 32) GC_COPY_4(at)

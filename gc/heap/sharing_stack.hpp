@@ -2,6 +2,7 @@
 // an entry directly. No lock is taken while all are busy, and none is rushed at.
 #pragma once
 
+#include "gc/heap/idle_queue.hpp"
 #include "gc/heap/work_stack.hpp"
 
 namespace gc {
@@ -16,7 +17,7 @@ class SharingStack {
   bool empty() const { return is_at_an_end(top_); }
 
   [[gnu::always_inline]] void push(Ref ref) {
-    if (kWorkers > 1 && idle_ != nullptr && hand_over(ref)) return;
+    if (Idle::has_waiter() && Idle::give(ref)) return;
     *top_ = ref;
     keep_branch();  // Or clang adds first, and needs a move.
     ++top_;
@@ -25,31 +26,25 @@ class SharingStack {
     }
   }
 
+  /// A worker looks at what it has spilled before it waits, so none of that is left behind.
   [[gnu::always_inline]] Ref pop() {
     if (is_at_an_end(top_)) [[unlikely]] {
-      if (!take_spilled()) return wait_for_gift();
+      if (!take_spilled()) return Idle::wait();
     }
     const Ref newest = *--top_;
-    if (kWorkers > 1 && idle_ != nullptr && !is_at_an_end(top_)) [[unlikely]] {
+    if (Idle::has_waiter() && !is_at_an_end(top_)) [[unlikely]] {
       Ref* const bottom = &wram<Ref>(address_of(top_) & ~(sizeof entries_[0] - 1));
-      if (hand_over(*bottom)) *bottom = *--top_;
+      if (Idle::give(*bottom)) *bottom = *--top_;
     }
     __builtin_assume(newest != 0);
     return newest;
   }
 
  private:
+  using Idle = IdleQueue<kWorkers>;
   using Guard = Lock<Locks::WorkStack, (kWorkers > 1)>;
   static constexpr uint32_t kEntries = 32;
   static constexpr uint32_t kHalf = kEntries / 2;
-  static constexpr Ref kNoGift = 1;
-
-  /// An idle worker's empty stack holds this.
-  struct Mailbox {
-    volatile Ref gift;
-    Mailbox* next;
-    uint32_t waiting;  ///< This worker and those after it.
-  };
 
   /// Each stack is aligned to its size, so one instruction tests this.
   static bool is_at_an_end(const Ref* top) { return address_of(top) % sizeof entries_[0] == 0; }
@@ -63,16 +58,6 @@ class SharingStack {
     return bottom + kHalf;
   }
 
-  [[gnu::always_inline]] static bool hand_over(Ref ref) {
-    const Guard guard;
-    Mailbox* const taker = idle_;
-    if (taker == nullptr) return false;
-    Mailbox* const next = taker->next;  // Once it has the gift, the taker may overwrite this.
-    publish(taker->gift, ref);
-    idle_ = next;
-    return true;
-  }
-
   [[gnu::always_inline]] bool take_spilled() {
     if (shared_stack.empty()) return false;
     const Guard guard;
@@ -82,32 +67,7 @@ class SharingStack {
     return !is_at_an_end(top_);
   }
 
-  /// Only a busy worker makes work, and it looks at what it has spilled before it goes idle. So the
-  /// last to go idle ends the round, with a null for everyone.
-  [[gnu::always_inline]] Ref wait_for_gift() {
-    Mailbox& mine = wram<Mailbox>(address_of(top_));
-    mine.gift = kNoGift;
-    Mailbox* next = nullptr;
-    {
-      const Guard guard;
-      mine.next = next = idle_;
-      mine.waiting = next == nullptr ? 1 : next->waiting + 1;
-      idle_ = &mine;
-    }
-    if (mine.waiting == kWorkers) [[unlikely]] {
-      idle_ = nullptr;
-      while (next != nullptr) {
-        Mailbox* const taker = next;
-        next = taker->next;
-        publish(taker->gift, 0);
-      }
-      return 0;
-    }
-    return spin_while_equal(mine.gift, kNoGift);
-  }
-
   alignas(4 * kEntries) static inline Ref entries_[kWorkers][kEntries];
-  static inline Mailbox* volatile idle_;
 
   Ref* top_;
 };

@@ -128,8 +128,13 @@ inline uint32_t buffer_of(uint32_t worker) {
   return end <= build::wram_bytes ? end - kBlockBytes : 0;
 }
 
-inline void move(uint32_t worker) {
+/// Apart, so that its buffer is off the stack when blocks move.
+[[gnu::noinline]] inline void update_roots(uint32_t worker) {
   scan_share_of_roots(worker, [](auto slot) { update(slot); });
+}
+
+inline void move(uint32_t worker) {
+  update_roots(worker);
   if (buffer_of(worker) == 0) return;
   for (Piece piece(buffer_of(worker)); piece.take_next();) piece.move();
 }

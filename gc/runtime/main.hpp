@@ -12,6 +12,14 @@ namespace gc {
   if (launch.resumes == 0) Collector::start();
 }
 
+/// Apart, so that the workload's frame is not on the stacks of tasklets that only collect.
+[[gnu::noinline]] inline void mutate() {
+  step<"run">();
+  World::leave(workload::run(mutator_id()));
+  outcome.stopped = read_clock();
+  enter_phase<"parked">();
+}
+
 }  // namespace gc
 
 int main() {  // NOLINT(misc-definitions-in-headers)
@@ -21,10 +29,7 @@ int main() {  // NOLINT(misc-definitions-in-headers)
   const bool is_mutator = gc::tasklet_id() < gc::build::mutators;
   gc::Team::assemble(is_mutator);
   if (is_mutator) {
-    gc::step<"run">();
-    gc::World::leave(workload::run(gc::mutator_id()));
-    gc::outcome.stopped = gc::read_clock();
-    gc::enter_phase<"parked">();
+    gc::mutate();
   } else if (gc::build::concurrent) {
     gc::Collector::serve(gc::tasklet_id() - gc::build::mutators);
   }

@@ -9,9 +9,28 @@
 #include "support/text.hpp"
 
 namespace pimgc::dpu {
+namespace {
+
+/// A string that is a template's argument is mangled as words of four letters, as in a mark.
+std::string with_strings_spelt(std::string text) {
+  constexpr std::string_view kOpening = "gc::Name{";
+  for (size_t start = 0; (start = text.find(kOpening, start)) != std::string::npos; ++start) {
+    const size_t words = text.find('{', start + kOpening.size()) + 1;
+    const size_t end = text.find("}}", start);
+    if (end == std::string::npos || words == 0 || words > end) break;
+    std::string letters;
+    for (const std::string& word : split(text.substr(words, end - words), ',')) {
+      letters += letters_of(parse_integer(word.substr(0, word.find('u'))).value_or(0));
+    }
+    text.replace(start, end + 2 - start, '"' + letters + '"');
+  }
+  return text;
+}
+
+}  // namespace
 
 std::string Symbol::readable_name() const {
-  return name.starts_with("_Z") ? boost::core::demangle(name.c_str()) : name;
+  return name.starts_with("_Z") ? with_strings_spelt(boost::core::demangle(name.c_str())) : name;
 }
 
 std::string Stack::symbol_of(size_t tasklet) { return fmt::format("{}{}", kPrefix, tasklet); }

@@ -69,7 +69,7 @@ Options run_options() {
       {"stack",
        Size,
        {},
-       "Each tasklet's call stack in WRAM. Left out: 1KiB beside a nursery, or 2KiB",
+       "A tasklet's call stack in WRAM. Left out: 1KiB beside a nursery, or 2KiB",
        128,
        1 << 20},
   };

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "support/files.hpp"
 #include "tests/helpers/simulation.hpp"
 
 namespace pimgc::test {
@@ -19,6 +20,49 @@ TEST_CASE("burst needs a quarter of giy's minor DMAs, and less of its time") {
   CHECK(gain("major") > 5);
 }
 
+TEST_CASE("burst still gathers when the whole nursery survives") {
+  const auto minor_dmas = [](const std::string& settings) {
+    const Json result = run_verified("workload.name=list workload.nodes=9000 " + settings);
+    return accesses(result["dma"]["by_phase"]["minor"]);
+  };
+  const uint64_t giy = minor_dmas("collector.name=giy");
+  CHECK(giy > 6 * minor_dmas("collector.name=burst"));
+  CHECK(giy < 4 * minor_dmas("collector.name=burst collector.helper_stack=1KiB"));
+}
+
+TEST_CASE("burst writes an object that is too large to gather only once") {
+  const auto written = [](const std::string& settings) -> uint64_t {
+    const Json result = run_verified(
+        "workload.name=graph workload.nodes=500 workload.survival=100 workload.data_words=700 " +
+        settings);
+    return result["dma"]["by_phase_and_cause"]["minor"]["object_copy"]["bytes"];
+  };
+  CHECK(written("collector.name=burst collector.overlap=false") == written("collector.name=giy"));
+}
+
+TEST_CASE("burst's helpers have stack enough, whatever the workload's frame") {
+  const TemporaryFolder folder;
+  write_file(folder / "frame.hpp", R"(
+      #include "gc/runtime/mutator.hpp"
+      namespace workload {
+      [[gnu::always_inline]] inline uint32_t run(uint32_t) {
+        volatile uint32_t frame[130] = {};
+        gc::allocate_references(5000);
+        const gc::Root array(gc::allocate_references(20000));
+        for (uint32_t i = 0; i < 20000; i += 100) {
+          const gc::Ref element = gc::allocate_references(1);
+          gc::store(array.get(), i, element);
+        }
+        gc::collect();
+        return frame[0];
+      }
+      })");
+  const std::string variant = GENERATE("instrumented=true", "collector.major=linked");
+  const Json result = run_verified(fmt::format("collector.name=burst workload.source={} {}",
+                                               (folder / "frame.hpp").string(), variant));
+  CHECK(result["objects"]["live"] == 201);
+}
+
 TEST_CASE("burst merges the DMAs of remembered slots that lie side by side") {
   const auto slot_reads = [](const std::string& settings) -> uint64_t {
     const Json result = run_verified("workload.name=handover collector.name=burst " + settings);
@@ -31,11 +75,11 @@ TEST_CASE("burst is right with any of its ideas off, and with any room for its s
   const std::string graph =
       "workload.name=graph workload.nodes=4000 workload.table=60 workload.survival=100 "
       "workload.data_words=90 workload.mutators=3 ";
-  const std::string variant =
-      GENERATE("collector.gather=false", "collector.overlap=false", "collector.hand_over=false",
-               "collector.merge_slots=false", "collector.share_weak=false",
-               "collector.class_memo=false", "collector.dense_prefix=false", "heap.young=44KiB",
-               "heap.young=36KiB", "machine.dma.cycles_per_byte=0");
+  const std::string variant = GENERATE(
+      "collector.gather=false", "collector.overlap=false", "collector.hand_over=false",
+      "collector.merge_slots=false", "collector.share_weak=false", "collector.interleave=false",
+      "collector.class_memo=false", "collector.dense_prefix=false", "heap.young=44KiB",
+      "heap.young=36KiB", "machine.dma.cycles_per_byte=0");
   const Json result = run_verified(graph + "collector.name=burst heap.old=384KiB " + variant);
   CHECK(result["collections"]["major"] > 0);
   CHECK(result["checksum"] == run_verified(graph + "collector.name=none")["checksum"]);

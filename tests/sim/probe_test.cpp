@@ -44,6 +44,12 @@ TEST_CASE("a profile names functions and source lines") {
   CHECK_THAT(Probed("--profile").text, has("  gc::lisp2::collect()\n") && has("  bst.hpp:"));
 }
 
+TEST_CASE("a name among a template's arguments is shown as its text") {
+  const dpu::Symbol clear = {
+      "_ZN2gc3dma5clearIXtlNS_4NameEtlA6_jLj1869376609ELj1769234787ELj28271EEEEEEvjj"};
+  CHECK(clear.readable_name() == "void gc::dma::clear<\"allocation\">(unsigned int, unsigned int)");
+}
+
 TEST_CASE("a timeline has every DMA, and phases that add up") {
   const Probed probed("--timeline");
   std::map<std::string, double> microseconds;

@@ -94,6 +94,21 @@ TEST_CASE("every tasklet runs main on its own stack, and inline assembly passes 
   for (uint32_t id = 0; id < 24; ++id) CHECK(run.word("seen", id) == id + 100);
 }
 
+TEST_CASE("helpers have stacks of their own size, each checked against its own end") {
+  const auto run_with = [](uint32_t helper_bytes) {
+    return run_c(R"(
+        int main(void) { volatile char frame[300]; frame[0] = 1; })",
+                 {.lowering = {.tasklets = 3,
+                               .stack_bytes = 1024,
+                               .helpers = 1,
+                               .helper_stack_bytes = helper_bytes}});
+  };
+  const CompiledRun roomy = run_with(384);
+  CHECK(roomy.stop.message.empty());
+  CHECK(roomy.dpu.program().symbol("__stacks").size == 2 * 1024 + 384);
+  CHECK_THAT(run_with(256).stop.message, has("this tasklet has 256 bytes") && has("tasklet 2"));
+}
+
 TEST_CASE("a mark is passed only on its own path") {
   const CompiledRun run = run_c(R"(
       volatile int sink;

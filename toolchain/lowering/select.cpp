@@ -84,10 +84,7 @@ std::string spell_mark(const std::vector<std::string>& operands) {
   for (size_t i = 0; i < operands.size(); ++i) {
     const std::optional<int64_t> letters = parse_integer(operands[i]);
     if (i < 2) text += i == 0 ? " " : ", ";
-    if (!letters) text += operands[i];
-    for (auto rest = static_cast<uint32_t>(letters.value_or(0)); rest != 0; rest >>= 8) {
-      text += static_cast<char>(rest);
-    }
+    text += letters ? letters_of(*letters) : operands[i];
   }
   return text;
 }
