@@ -54,7 +54,7 @@ TEST_CASE("burst's helpers have stack enough, whatever the workload's frame") {
           gc::store(array.get(), i, element);
         }
         gc::collect();
-        return frame[0];
+        return frame[gc::mutator_id() + gc::launch.resumes];
       }
       })");
   const std::string variant = GENERATE("instrumented=true", "collector.major=linked");

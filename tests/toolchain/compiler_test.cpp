@@ -97,7 +97,7 @@ TEST_CASE("every tasklet runs main on its own stack, and inline assembly passes 
 TEST_CASE("helpers have stacks of their own size, each checked against its own end") {
   const auto run_with = [](uint32_t helper_bytes) {
     return run_c(R"(
-        int main(void) { volatile char frame[300]; frame[0] = 1; })",
+        volatile int n; int main(void) { volatile char frame[300]; frame[n] = 1; })",
                  {.lowering = {.tasklets = 3,
                                .stack_bytes = 1024,
                                .helpers = 1,
