@@ -27,8 +27,9 @@ class BlockTable {
   };
 
   struct alignas(8) Entry {
-    uint32_t new_address;  ///< Of the block's first marked byte.
-    alignas(8) uint32_t bits[kBits / 32];
+    uint32_t new_address;   ///< Of the block's first marked byte.
+    uint32_t empty_blocks;  ///< In the first of a row of blocks with no mark: how many to skip.
+    uint32_t bits[kBits / 32];
     Straddler straddler;
   };
 
@@ -72,12 +73,18 @@ class BlockTable {
          address += kPiece) {
       const uint32_t bytes = min(end - address, kPiece);
       dma::read_all<"forwarding">(address, buffer, bytes);
+      uint32_t row = buffer;
       for (uint32_t at = buffer; at != buffer + bytes; at += sizeof(Entry), block += kBlockBytes) {
         auto& entry = wram<Entry>(at);
         if (top == block) unmoved_end_ = block + 8 * find_bit(entry.bits, 0, kBits, false);
         entry.new_address = top;
 #pragma clang loop unroll(full)
         for (const uint32_t word : entry.bits) top += 8 * __builtin_popcount(word);
+        if (top == entry.new_address) {
+          ++wram<Entry>(row).empty_blocks;
+        } else {
+          row = at + sizeof(Entry);
+        }
       }
       dma::write_all<"forwarding">(address, buffer, bytes);
     }

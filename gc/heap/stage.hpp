@@ -15,7 +15,8 @@ class Stage {
     const Ref top = heap().old.top;
     flushed_ = top;
     shift_ = start() - top;
-    end_ = build::wram_bytes - shift_;
+    end_ = large_bytes_ > kMostLargeBytes ? top : build::wram_bytes - shift_;
+    large_bytes_ = 0;
     safe_end_ = end_ - kLargestGathered;
     lead_ = max(lead_ - (lead_ / 8), kLeastLead);
     set_tripwire();
@@ -53,6 +54,8 @@ class Stage {
  private:
   /// Copying more within WRAM takes longer than a DMA of its own.
   static constexpr uint32_t kLargestGathered = kMaxClassBytes;
+  /// Larger ones wait for the flush. After a collection with more of them, the stage stays shut.
+  static constexpr uint32_t kMostLargeBytes = 2 * dma::kMaxBytes;
   /// No more of the stage is used than the nursery has, so at most half of WRAM.
   static constexpr uint32_t kCells = (build::wram_bytes / 2 / kLargestGathered) + 1;
 
@@ -104,6 +107,7 @@ class Stage {
   /// One that starts near the stage's end ends the flush. Any other on the stage must wait for it.
   [[gnu::always_inline]] static void promote_alone(Ref young, uint32_t bytes) {
     const Ref old = nursery::head(young).forwarding;
+    if (bytes > kLargestGathered) large_bytes_ += bytes;
     if (old < end_) [[unlikely]] {
       const Lock<Locks::RememberedSet, kManyWorkers> lock;
       if (old < safe_end_) {
@@ -125,6 +129,7 @@ class Stage {
   static inline Ref end_;
   static inline Ref safe_end_;  ///< An object that starts below it also ends on the stage.
   static inline uint32_t shift_;
+  static inline uint32_t large_bytes_;  ///< Counted with no lock, so at times too few.
   static inline uint32_t postponed_;
   static inline uint32_t cells_[(kCells + 31) / 32];  ///< A bit for each that holds one.
 };

@@ -42,9 +42,10 @@ class Piece {
   /// is written, all that it can overwrite has been read.
   bool take_next() {
     const Lock<Locks::Allocation, kManyWorkers> lock;
-    for (start_ = next_block; start_ < heap().old.top; start_ += kBlockBytes) {
+    for (start_ = next_block; start_ < heap().old.top;
+         start_ += entry_.empty_blocks * kBlockBytes) {
       dma::read<"forwarding">(BlockTable::entry_at(start_ - heap().old.start), entry_);
-      if (next_bit(0, true) == BlockTable::kBits) continue;
+      if (entry_.empty_blocks != 0) continue;
       dma::read<"object_copy">(start_, wram<Block<kBlockBytes / 4>>(buffer_));
       next_block = start_ + kBlockBytes;
       return true;

@@ -84,7 +84,7 @@ void CoreBus::check_stack() const {
   const Stack& stack = core_.stacks[tasklet_.id()];
   const auto pointer = static_cast<int32_t>(tasklet_.registers[isa::kStackPointer]);
   if (pointer < int64_t{stack.lowest_pointer()}) {
-    fail(fmt::format("stack overflow: this tasklet has {} bytes", stack.bytes));
+    fail(fmt::format("{}: this tasklet has {} bytes", Stack::kOverflow, stack.bytes));
   }
 }
 

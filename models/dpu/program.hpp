@@ -44,6 +44,7 @@ struct Mark {
 struct Stack {
   /// The multiply and divide helpers keep registers this far below the stack pointer.
   static constexpr uint32_t kRedZone = 48;
+  static constexpr std::string_view kOverflow = "stack overflow";
   /// With a tasklet's number after it, this names that tasklet's stack.
   static constexpr std::string_view kPrefix = "__stack_of_";
 

@@ -21,6 +21,12 @@ std::string describe_failure(const gc::Outcome& outcome, const Config& config) {
   }
 }
 
+std::string stack_advice(const Config& config) {
+  return config.value("collector").contains("helper_stack")
+             ? "\n  Raise stack, or collector.helper_stack for a tasklet that is no mutator."
+             : "\n  Raise stack.";
+}
+
 }  // namespace
 
 Host::Host(Backend& backend, const Config& config, const Programs& programs, HeapPlan& plan)
@@ -122,7 +128,9 @@ Ending Host::launch(bool resumes) {
     return {"out_of_memory", describe_failure(outcome(), config_)};
   }
   if (stop.reason == dpu::Stop::Reason::AllStopped) backend_.on_stop(outcome());
-  return Ending::of(stop);
+  Ending ending = Ending::of(stop);
+  if (ending.error.starts_with(dpu::Stack::kOverflow)) ending.error += stack_advice(config_);
+  return ending;
 }
 
 uint32_t Host::address_of(const std::string& symbol) const {

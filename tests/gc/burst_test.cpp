@@ -33,11 +33,31 @@ TEST_CASE("burst still gathers when the whole nursery survives") {
 TEST_CASE("burst writes an object that is too large to gather only once") {
   const auto written = [](const std::string& settings) -> uint64_t {
     const Json result = run_verified(
-        "workload.name=graph workload.nodes=500 workload.survival=100 workload.data_words=700 " +
+        "workload.name=graph workload.nodes=500 workload.survival=100 workload.data_words=80 " +
         settings);
     return result["dma"]["by_phase_and_cause"]["minor"]["object_copy"]["bytes"];
   };
   CHECK(written("collector.name=burst collector.overlap=false") == written("collector.name=giy"));
+}
+
+TEST_CASE("burst keeps up with giy when most survivors are too large to gather") {
+  const std::string graph =
+      "workload.name=graph workload.nodes=3000 workload.survival=100 workload.sharing=5 "
+      "workload.table=10 workload.data_words=2000 workload.fan_out=1 workload.mutators=4 ";
+  const Json giy = run_verified(graph + "collector.name=giy");
+  const Json burst = run_verified(graph + "collector.name=burst");
+  REQUIRE(burst["collections"]["major"] > 0);
+  for (const char* phase : {"minor", "major"}) {
+    CHECK(burst["cycles"]["by_phase"][phase] <
+          1.05 * giy["cycles"]["by_phase"][phase].get<double>());
+  }
+}
+
+TEST_CASE("a helper's stack overflow names the option to raise") {
+  const Json result =
+      run("collector.name=burst workload.insertions=1000 collector.helper_stack=128");
+  CHECK_THAT(result["error"].get<std::string>(),
+             has("stack overflow") && has("collector.helper_stack"));
 }
 
 TEST_CASE("burst's helpers have stack enough, whatever the workload's frame") {

@@ -3,7 +3,7 @@
 from project import ROOT
 from sweep_results import Row
 
-from .lab import Columns, Lab, Tables, finished, in_ms, number, pivot, sim_json, table
+from .lab import Columns, Lab, Tables, finished, in_ms, number, pivot, sim_json, spreads, table
 
 P99 = in_ms("latency.p99", 2)
 
@@ -58,15 +58,15 @@ def tables(lab: Lab) -> Tables:
     yield "allocation", pivot(
         lab.sweep("dgc/sweeps/allocation"), "marking", "bytes a request", tail
     )
-    yield "pace", table(lab.sweep("dgc/sweeps/pace"), ["marking"], LATENCY | CYCLES)
-    yield "cache", table(
-        lab.sweep("dgc/sweeps/cache"), ["marker.cache"], LATENCY | TRAFFIC | CYCLES
+    yield "pace", spreads(lab.sweep("dgc/sweeps/pace"), "marking", LATENCY | CYCLES)
+    yield "cache", spreads(
+        lab.sweep("dgc/sweeps/cache"), "marker.cache", LATENCY | TRAFFIC | CYCLES
     )
     yield "faults", table(lab.sweep("dgc/sweeps/faults"), ["fault"], LATENCY | PAUSE | CYCLES)
     if lab.is_full:
-        yield "ablations", table(
+        yield "ablations", spreads(
             lab.sweep("dgc/sweeps/ablations"),
-            ["change"],
+            "change",
             LATENCY | CYCLES | POOL | {"Floating KiB a cycle": floating},
         )
         saturation = {"Link saturated": number("service.link_saturated", ".0%")}

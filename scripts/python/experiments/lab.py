@@ -1,6 +1,7 @@
 """Running sweeps, and the pieces that tables are made of."""
 
 import json
+import re
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
@@ -60,6 +61,23 @@ def table(rows: list[Row], axes: list[str], columns: Columns) -> str:
         for row in rows
     ]
     return markdown_table([*axes, *columns], cells, len(axes))
+
+
+def spreads(rows: list[Row], axis: str, columns: Columns) -> str:
+    """A line for each value of the axis, with each column's least and most over the other axes."""
+
+    def spread(cells: set[str]) -> str:
+        least, *others = sorted(cells, key=lambda cell: float(re.sub("[,%]", "", cell) or 0))
+        return " to ".join([least, *others[-1:]])
+
+    lines = [
+        [
+            str(line.rows[0]["axes"][axis]),
+            *(spread(set(map(cell, line.rows))) for cell in columns.values()),
+        ]
+        for line in group_by(rows, [axis])
+    ]
+    return markdown_table([axis, *columns], lines)
 
 
 def pivot(rows: list[Row], down: str, across: str, cell: Callable[[Row], str]) -> str:
