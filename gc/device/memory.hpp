@@ -65,8 +65,8 @@ differ:
 }
 
 #define GC_COPY_1(at) "ld d12, %0, " #at "\n sd %1, " #at ", d12\n"
-#define GC_COPY_4(at) GC_COPY_1(at + 24) GC_COPY_1(at + 16) GC_COPY_1(at + 8) GC_COPY_1(at)
-#define GC_COPY_16(at) GC_COPY_4(at + 96) GC_COPY_4(at + 64) GC_COPY_4(at + 32) GC_COPY_4(at)
+#define GC_COPY_4(at) GC_COPY_1((at) + 24) GC_COPY_1((at) + 16) GC_COPY_1((at) + 8) GC_COPY_1(at)
+#define GC_COPY_16(at) GC_COPY_4((at) + 96) GC_COPY_4((at) + 64) GC_COPY_4((at) + 32) GC_COPY_4(at)
 
 /// For at most 264 bytes. It jumps into a row of copies, so that 8 bytes take two instructions.
 [[gnu::always_inline]] inline void copy_all_but_first_pair(uint32_t from, uint32_t to,

@@ -72,6 +72,19 @@ TEST_CASE("paths are relative to their config, and keys override a preset") {
   CHECK(machine.dma.read_setup_cycles == 20);
 }
 
+TEST_CASE("a collector's bad comment is refused with its file and cause") {
+  const auto [comment, cause] = GENERATE(table<std::string, std::string>({
+      {R"({"parallel": true,})", "not valid"},
+      {R"({"paralel": true})", "'parallel'"},
+      {R"({"private_heaps": true, "nursery": true})", "has no nursery"},
+      {R"({"options": {"helper_stack": {"default": true}}})", "helper_stack is a size"},
+  }));
+  const TemporaryFolder folder;
+  write_file(folder / "mine.hpp", "/* pimgc " + comment + " */");
+  const std::string settings = "collector.source=" + (folder / "mine.hpp").string();
+  CHECK_THROWS_WITH(resolve(settings_of(settings)), has("mine.hpp") && has(cause));
+}
+
 TEST_CASE("the schema and the page of options are up to date; scripts/generate remakes them") {
   CHECK(read_file(source_path("configs/schema.json")) == json_text(config_schema()));
   CHECK(read_file(source_path("docs/options.md")) == options_page());
