@@ -91,8 +91,9 @@ class PluginReader {
       refuse("a collector of private heaps is serial and has no nursery");
     }
     const auto stack = std::ranges::find(plugin_.options, "collector.helper_stack", &Option::key);
-    if (stack != plugin_.options.end() && stack->type != Type::Size)
+    if (stack != plugin_.options.end() && stack->type != Type::Size) {
       refuse("helper_stack is a size");
+    }
     const bool has_file = std::ranges::count(plugin_.options, "workload.file", &Option::key) > 0;
     if (has_file != (plugin_.input == "dump" || plugin_.replays()) ||
         (!has_file && !plugin_.input.empty())) {

@@ -39,8 +39,9 @@ std::string start_up(const Module& module, const LoweringOptions& options) {
 std::string stacks(const LoweringOptions& options) {
   std::string text =
       fmt::format(".stacks {}, {}\n", options.tasklets - options.helpers, options.stack_bytes);
-  if (options.helpers > 0)
+  if (options.helpers > 0) {
     text += fmt::format(".stacks {}, {}\n", options.helpers, options.helper_stack_bytes);
+  }
   if (options.tasklets == 1) return text;
   text += ".data\n.p2align 2\n__stack_tops:\n";
   for (uint32_t tasklet = 0; tasklet < options.tasklets; ++tasklet) {
