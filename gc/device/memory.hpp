@@ -41,12 +41,8 @@ template <uint32_t kOffset = 0>
   asm volatile("sd %0, %1, 0" : : "r"(address), "i"(kOffset) : "memory");
 }
 
-template <uint32_t kOffset = 0>
 [[gnu::always_inline]] inline void copy_pair(uint32_t from, uint32_t to) {
-  asm volatile("ld d12, %0, %2\n sd %1, %2, d12"
-               :
-               : "r"(from), "r"(to), "i"(kOffset)
-               : "t6", "memory");
+  asm volatile("ld d12, %0, 0\n sd %1, 0, d12" : : "r"(from), "r"(to) : "t6", "memory");
 }
 
 /// Copies a multiple of 8 bytes within WRAM, upwards, so also to a lower address that overlaps.

@@ -15,6 +15,7 @@ class ClassMemo {
       asm volatile("" ::: "memory");  // The rest is valid only once the header is.
       return {entry.bytes, {entry.bits, entry.rest}};
     }
+    // Returning it whole compiles to more instructions.
     const Layout fetched = fetch(header);
     return {fetched.bytes, {fetched.slots.bits, fetched.slots.rest}};
   }

@@ -28,11 +28,11 @@ class SharingStack {
 
   /// A worker looks at what it has spilled before it waits, so none of that is left behind.
   [[gnu::always_inline]] Ref pop() {
-    if (is_at_an_end(top_)) [[unlikely]] {
+    if (empty()) [[unlikely]] {
       if (!take_spilled()) return Idle::wait();
     }
     const Ref newest = *--top_;
-    if (Idle::has_waiter() && !is_at_an_end(top_)) [[unlikely]] {
+    if (Idle::has_waiter() && !empty()) [[unlikely]] {
       Ref* const bottom = &wram<Ref>(address_of(top_) & ~(sizeof entries_[0] - 1));
       if (Idle::give(*bottom)) *bottom = *--top_;
     }
@@ -64,7 +64,7 @@ class SharingStack {
     for (const Ref* end = top_ + (kHalf / 2); top_ != end && !shared_stack.empty(); ++top_) {
       *top_ = shared_stack.pop();
     }
-    return !is_at_an_end(top_);
+    return !empty();
   }
 
   alignas(4 * kEntries) static inline Ref entries_[kWorkers][kEntries];

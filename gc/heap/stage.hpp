@@ -73,8 +73,8 @@ class Stage {
     return wram<Postponed>(start() + (cell * kLargestGathered));
   }
 
-  [[gnu::always_inline]] static void write(Ref start, Ref end) {
-    if (start < end) dma::write_all<"object_copy">(start, start + shift_, end - start);
+  [[gnu::always_inline]] static void write(Ref from, Ref end) {
+    if (from < end) dma::write_all<"object_copy">(from, from + shift_, end - from);
   }
 
   [[gnu::always_inline]] static void set_tripwire() {

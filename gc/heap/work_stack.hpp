@@ -36,7 +36,7 @@ class WorkStack {
 
   /// Null when no work is left anywhere, and no worker can make more.
   [[gnu::always_inline]] Ref pop() {
-    if (top_ == local_ && !refill()) return 0;
+    if (empty() && !refill()) return 0;
     __builtin_assume(top_[-1] != 0);
     return *--top_;
   }
@@ -60,7 +60,7 @@ class WorkStack {
   [[gnu::always_inline]] bool take_half() {
     for (; top_ != local_ + kHalf && !shared_stack.empty(); ++top_) *top_ = shared_stack.pop();
     if (kWorkers > 1 && shared_stack.empty()) signal_ &= ~kHasWork;
-    return top_ != local_;
+    return !empty();
   }
 
   /// A worker is idle from finding the stack empty until it takes work, both under the lock, and

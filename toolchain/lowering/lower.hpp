@@ -9,8 +9,7 @@ namespace pimgc::toolchain {
 struct LoweringOptions {
   uint32_t tasklets = 1;     ///< How many run `main`.
   uint32_t stack_bytes = 0;  ///< For each; 0 shares out the free WRAM, up to 16 KiB each.
-  uint32_t helpers =
-      0;  ///< The last so many tasklets have a stack of `helper_stack_bytes` instead.
+  uint32_t helpers = 0;      ///< The last so many tasklets, which have `helper_stack_bytes`.
   uint32_t helper_stack_bytes = 0;
   bool peepholes = true;
 };
