@@ -37,9 +37,8 @@ class ModelBackend : public Backend, private dpu::Observer {
 
  private:
   void on_mark(uint32_t tasklet, const dpu::Mark& mark) override;
-  bool needs_whole_state(const dpu::Mark& mark) const override {
-    return mark.kind != "step" || last_write_ != nullptr;
-  }
+  bool needs_whole_state(const dpu::Mark& mark) const override;
+  bool needs_executed_counts() const override { return false; }
   void on_progress() override;
   std::optional<dpu::Cycles> alarm() const override;
   void on_alarm() override;
@@ -64,7 +63,7 @@ class ModelBackend : public Backend, private dpu::Observer {
   const Probes& probes_;
   LastWrite* last_write_;
   dpu::Dpu dpu_;
-  KernelMarks marks_;
+  mutable KernelMarks marks_;  ///< A cache.
   RecordReader records_;
   PhaseLog phases_;
   CollectionLog collections_;

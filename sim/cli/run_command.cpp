@@ -80,6 +80,7 @@ void for_each_transfer(const Arguments& arguments, const std::string& flag, Hand
 dpu::Stop launch_with_progress(dpu::Dpu& dpu) {
   struct Progress : dpu::Observer {
     explicit Progress(const dpu::Dpu& watched) : dpu(watched) {}
+    bool needs_executed_counts() const override { return false; }
     void on_progress() override { line.show(dpu.machine().seconds(dpu.now())); }
 
     const dpu::Dpu& dpu;

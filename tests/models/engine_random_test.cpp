@@ -10,6 +10,11 @@
 namespace pimgc::test {
 namespace {
 
+std::string describe(const dpu::SlotCycles& slots) {
+  return fmt::format("({} issue, {} spin, {} replay, {} and {} idle)", slots.issue, slots.spin,
+                     slots.replay, slots.idle_dma, slots.idle_revolver);
+}
+
 struct State {
   explicit State(const dpu::Core& core)
       : now(core.now),
@@ -27,7 +32,9 @@ struct State {
   /// Empty if there is none.
   std::string first_difference(const State& other) const {
     if (now != other.now) return fmt::format("cycle {} or {}", now, other.now);
-    if (counters.slots != other.counters.slots) return "slots";
+    if (counters.slots != other.counters.slots) {
+      return fmt::format("slots {} or {}", describe(counters.slots), describe(other.counters.slots));
+    }
     if (counters != other.counters) return "counters";
     if (tasklets != other.tasklets) return "tasklets";
     if (queue != other.queue) return "queue";

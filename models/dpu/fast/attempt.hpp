@@ -31,7 +31,7 @@ struct DecliningBus {
 /// Whether an operation's `nonzero` marks hold, and there is room for its records.
 [[gnu::noinline]] inline bool passes_checks(const Operation& operation, const Sprint& sprint) {
   const auto holds = [&](const Actions::Nonzero& check) {
-    return sprint.tasklet->registers[check.number] != 0;
+    return sprint.tasklet.registers[check.number] != 0;
   };
   return std::ranges::all_of(operation.actions->nonzero, holds) &&
          operation.recordings <= sprint.records_end - sprint.next_record;
@@ -39,7 +39,7 @@ struct DecliningBus {
 
 [[gnu::noinline]] inline void record(const Operation& operation, Sprint& sprint) {
   for (uint32_t i = 0; i < operation.recordings; ++i) {
-    *sprint.next_record++ = operation.actions->recordings[i].of(*sprint.tasklet);
+    *sprint.next_record++ = operation.actions->recordings[i].of(sprint.tasklet);
   }
 }
 
@@ -54,7 +54,7 @@ struct DecliningBus {
 /// Runs one operation, and gives the next pc. Gives kDeclined with nothing changed.
 [[gnu::always_inline]] inline uint32_t attempt(const auto& shape, const Operation& operation,
                                                Sprint& sprint, auto& bus) {
-  Tasklet& tasklet = *sprint.tasklet;
+  Tasklet& tasklet = sprint.tasklet;
   const bool has_marks = operation.actions != nullptr;
   if (has_marks && !passes_checks(operation, sprint)) return kDeclined;
   // Not const, for GCC would then keep its flags packed in a word.

@@ -4,66 +4,70 @@
 
 namespace pimgc::dpu::fast {
 
-Claims::Claims(size_t wram_bytes, std::vector<Lane>& lanes, const Rotation& rotation,
-               const Cycles& now)
-    : claims_(wram_bytes / kCellBytes),
-      heat_(claims_.size()),
-      lanes_(lanes),
-      rotation_(rotation),
-      now_(now) {}
+Claims::Claims(size_t wram_bytes, const Rotation& rotation)
+    : claims_(wram_bytes / kCellBytes), rotation_(rotation) {}
 
-[[gnu::always_inline]] inline bool Claims::ask_to_yield(uint32_t rival, uint32_t cell,
-                                                        Access access) {
-  Lane& lane = lanes_[rival];
-  if (!lane.has_used(cell)) return true;
-  return rotation_.has_passed(now_, rival, lane.turns_since_use(cell)) &&
-         (access == Access::Read || lane.remember_cell(cell));
+Stamp* Claims::shared_reads_of(uint32_t tasklet) {
+  shared_reads_[tasklet].resize(claims_.size());
+  return shared_reads_[tasklet].data();
 }
 
-inline void Claims::grant(uint32_t cell, TaskletSet user, Access access) {
-  Claim& claim = claims_[cell];
-  const TaskletSet always =
-      Claim::kMasterKey | (heat_[cell] > kContendedAbove ? Claim::kContended : 0);
-  claim.readers = (access == Access::Read ? claim.readers & ~Claim::kContended : 0) | user | always;
-  claim.writer = (access == Access::Read ? 0 : user) | always;
+TaskletSet Claims::rival_readers(uint32_t cell, uint32_t tasklet) const {
+  TaskletSet rivals = 0;
+  for_each_in(rotation_.members() & ~(1U << tasklet), [&](uint32_t reader) {
+
+    if (rotation_.is_ahead(reader, shared_reads_[reader][cell].lap())) rivals |= 1U << reader;
+  });
+  return rivals;
 }
 
-bool Claims::try_to_take(uint32_t cell, TaskletSet user, Access access, bool is_poll) {
-  uint8_t& heat = heat_[cell];
-  if (heat > kContendedAbove && (!is_poll || access != Access::Read)) return false;
+bool Claims::try_to_share(uint32_t cell, Stamp read) {
   Claim& claim = claims_[cell];
-  for (TaskletSet rivals = claim.rivals(user, access); rivals != 0; rivals &= rivals - 1) {
-    if (!ask_to_yield(std::countr_zero(rivals), cell, access)) return false;
-    claim.writer = Claim::kMasterKey;
-    if (access == Access::Write) claim.readers &= ~(rivals & -rivals);
+  if (claim.last_use != Claim::kShared && has_rival(claim, read.tasklet())) {
+    if (claim.is_written != 0) return false;
+    shared_reads_[claim.last_use.tasklet()][cell] = claim.last_use;
   }
-  heat -= heat > 0 ? 1 : 0;
-  grant(cell, user, access);
+  claim = {Claim::kShared};
+  shared_reads_[read.tasklet()][cell] = read;
   return true;
 }
 
-TaskletSet Claims::take_in_turn(uint32_t cell, TaskletSet user, Access access, bool wants_claim) {
-  uint32_t heat = heat_[cell] - (heat_[cell] > 0 ? 1 : 0);
-  TaskletSet to_rewind = 0;
-  for_each_in(claims_[cell].rivals(user, access), [&](uint32_t rival) {
-    if (ask_to_yield(rival, cell, access)) return;
-    to_rewind |= 1U << rival;
-    // A waiting lane cannot be woken in any cheaper way.
-    if (lanes_[rival].is_waiting()) return;
-    heat += kHeatOfRewind;
-    if (heat > kContendedAbove) heat = kHottest;
-  });
-  heat_[cell] = heat;
-  if (!wants_claim && access == Access::Read) return to_rewind;
-  grant(cell, wants_claim && heat <= kContendedAbove ? user : 0, access);
-  return to_rewind;
+bool Claims::try_to_use(uint32_t cell, Stamp use, Access access) {
+  Claim& claim = claims_[cell];
+  const uint32_t tasklet = use.tasklet();
+  const bool is_shared = claim.last_use == Claim::kShared;
+  if (access == Access::Write) {
+    if (is_shared ? rival_readers(cell, tasklet) != 0 : has_rival(claim, tasklet)) return false;
+    claim = {use, 1};
+    return true;
+  }
+  if (is_shared || has_rival(claim, tasklet)) return try_to_share(cell, use);
+  claim = {use, claim.last_use.tasklet() == tasklet ? claim.is_written : 0};
+  return true;
 }
 
-void Claims::drop_if_old() {
-  // Waiting two cycles for each cell keeps the cost small.
-  if (now_ - dropped_at_ < 2 * claims_.size()) return;
-  dropped_at_ = now_;
+bool Claims::try_to_poll(uint32_t cell, uint32_t tasklet) {
+  return try_to_share(cell, {Stamp::kLastLap, tasklet});
+}
+
+TaskletSet Claims::take_in_turn(uint32_t cell, uint32_t tasklet, Access access) {
+  Claim& claim = claims_[cell];
+  TaskletSet rivals = 0;
+  if (claim.last_use == Claim::kShared) {
+    if (access == Access::Read) return 0;
+    rivals = rival_readers(cell, tasklet);
+    for_each_in(rivals, [&](uint32_t reader) { shared_reads_[reader][cell] = {}; });
+  } else if (has_rival(claim, tasklet)) {
+    if (access == Access::Read && claim.is_written == 0) return 0;
+    rivals = 1U << claim.last_use.tasklet();
+  }
+  claim = {};
+  return rivals;
+}
+
+void Claims::clear() {
   std::ranges::fill(claims_, Claim());
+  for (std::vector<Stamp>& reads : shared_reads_) std::ranges::fill(reads, Stamp());
 }
 
 }  // namespace pimgc::dpu::fast

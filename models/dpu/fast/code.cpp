@@ -6,7 +6,7 @@
 namespace pimgc::dpu::fast {
 namespace {
 
-constexpr uint32_t kLongestBlock = Sprint::kMaxOverrun;
+constexpr uint32_t kLongestBlock = Stretch::kLongest;
 
 /// The room for host code starts small, since thousands of DPUs may be running at once.
 constexpr size_t kLeastCapacity = 128 << 10;
@@ -18,6 +18,7 @@ Code::Premises Code::Premises::of(const Core& core, uint32_t hot_runs) {
   return {.program = core.loaded,
           .pipeline = core.machine.pipeline,
           .wram_bytes = core.wram.size(),
+          .lock_bits = core.machine.lock_bits,
           .iram_instructions = core.machine.iram_instructions,
           .code_size = core.iram.size(),
           .keeps_records = core.keeps_records,
@@ -100,8 +101,13 @@ bool Code::compile(Operation& first) {
 
 void Code::replace_compiler() {
   capacity_bytes_ = std::clamp(2 * capacity_bytes_, kLeastCapacity, kGreatestCapacity);
-  compiler_ = native::Compiler::create({by_pc_.data(), static_cast<uint32_t>(premises_.wram_bytes)},
-                                       capacity_bytes_);
+  hand_in_counts();
+  const native::Context context{
+      .by_pc = by_pc_.data(),
+      .wram_bytes = static_cast<uint32_t>(premises_.wram_bytes),
+      .lock_bits = static_cast<uint32_t>(premises_.lock_bits),
+      .replay_turns = static_cast<uint32_t>(premises_.pipeline.replay_cycles)};
+  compiler_ = native::Compiler::create(context, capacity_bytes_);
   if (compiler_ == nullptr) {
     hot_runs_ = 0;
   } else {

@@ -22,6 +22,7 @@ class Code {
     std::shared_ptr<const LoadedProgram> program;
     PipelineTiming pipeline;
     uint64_t wram_bytes;
+    uint64_t lock_bits;
     uint64_t iram_instructions;
     uint32_t code_size;
     bool keeps_records;
@@ -39,6 +40,11 @@ class Code {
 
   /// Catches up with what `ldmai` has overwritten.
   void follow_iram();
+
+  /// Adds the instructions that host code has run to the core's Counters::executed.
+  void hand_in_counts() {
+    if (compiler_ != nullptr) compiler_->hand_in_counts(core_->counters.executed);
+  }
 
   /// Runs what host code there is from the operation on.
   native::Compiler::Exit run_compiled(Sprint& sprint, const Operation& first) const {

@@ -42,7 +42,10 @@ CodePool& code_pool() {
 
 }  // namespace
 
-void ReturnToPool::operator()(Code* code) const { code_pool().add(std::unique_ptr<Code>(code)); }
+void ReturnToPool::operator()(Code* code) const {
+  code->hand_in_counts();
+  code_pool().add(std::unique_ptr<Code>(code));
+}
 
 BorrowedCode borrow_code(Core& core, uint32_t hot_runs) {
   const Code::Premises premises = Code::Premises::of(core, hot_runs);

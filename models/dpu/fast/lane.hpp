@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 
+#include "models/dpu/fast/claims.hpp"
 #include "models/dpu/fast/code.hpp"
 #include "models/dpu/fast/sprint.hpp"
 
@@ -13,76 +14,62 @@ namespace pimgc::dpu::fast {
 /// after them is its event: the next that the scheduler must run in its own slot.
 class Lane {
  public:
-  /// A wait with no known end is a sprint of this many turns, which is rewound long before that.
-  static constexpr uint64_t kWaitTurns = uint64_t{1} << 40;
+  /// The lap of the event of a lane that waits for another, and is rewound long before that.
+  static constexpr Lap kNever = Stamp::kLastLap + 1;
 
-  Lane(Core& core, Code& code, Scheduler& scheduler, uint32_t id);
+  Lane(Core& core, Code& code, Claims& claims, LockUsers* lock_users, uint32_t id);
 
   uint32_t id() const { return id_; }
   TaskletSet self() const { return 1U << id_; }
-  Tasklet& tasklet() const { return *sprint_.tasklet; }
+  Tasklet& tasklet() { return sprint_.tasklet; }
   Sprint& sprint() { return sprint_; }
   DmaCounts& dma_counts(const Operation& transfer) const { return dma_counts_[transfer.dma_cause]; }
 
   const Operation& event() const { return *event_; }
-  /// The turns before its event, from the start of its sprint or from its last rewind.
-  uint64_t turns() const { return turns_; }
-  bool is_waiting() const { return turns_ == kWaitTurns; }
-
-  /// Whether its sprint has used the cell. A use that is 65,536 instructions older may be taken for
-  /// one, which costs only time.
-  bool has_used(uint32_t cell) const { return instructions_since_use(cell) < span_; }
-  /// At most the turns from the last such use to its event.
-  uint64_t turns_since_use(uint32_t cell) const { return instructions_since_use(cell) + replay_; }
-
-  bool has_released(uint32_t bit) const { return sprint_.release.bit == bit; }
-  /// From that release to its event.
-  uint64_t turns_since_release() const { return turns_ - sprint_.turns_before_release(); }
-
-  /// Keeps what a cell holds before a rival writes it, since a rewind repeats the sprint's uses of
-  /// it. False if there is no room.
-  bool remember_cell(uint32_t cell) {
-    if (remembered_ == logs_->yielded.size()) return false;
-    logs_->yielded[remembered_++] = {sprint_.read<uint64_t>(cell * kCellBytes), cell};
-    return true;
-  }
+  /// The lock that it spins on, or null.
+  LockUsers* awaited_lock() const { return awaited_lock_; }
 
   /// Takes up the tasklet as the core has it, with its next instruction as the event.
   void pick_up();
+  /// Gives the tasklet back to the core, with what it has logged and counted. It must not be ahead.
+  void hand_back();
+  void hand_in_records();
+
   /// Counts the event, which has issued, as has all of the sprint before it.
-  void count_event(bool spun) {
-    ++instructions_;
-    spins_ += spun ? 1 : 0;
-    tasklet().wasted_turns = 0;
-    close_sprint();
+  void pass_event(uint32_t next_pc, bool has_spun) {
+    sprint_.spins += has_spun ? 1 : 0;
+    sprint_.replays += event_replays_;
+    sprint_.clock.advance(event_replays_ + 1);
+    event_ = &(*code_)[next_pc];
+    sprint_.tasklet.wasted_turns = 0;
   }
 
-  // After an event, the lane goes on in one of these three ways.
+  // The lane goes on in one of these ways, each of which gives the lap of its next event.
 
-  void run_ahead(uint32_t pc);
-  /// Runs one lap of what may be a wait loop. If that changes nothing, every further lap is the
+  /// After an event, through a sprint.
+  Lap run_ahead();
+  /// After a time outside the rotation, with its first turn in `lap`.
+  Lap rejoin(Lap lap);
+  /// Runs one pass of what may be a wait loop. If that changes nothing, every further pass is the
   /// same until a cell that it reads is written, so the lane waits.
-  void poll(uint32_t pc);
-  /// Repeats its event, a failed `acquire`, for so many turns. Meanwhile it is among the waiters.
-  void spin(LockUsers& lock, uint64_t turns);
+  Lap poll();
+  /// Repeats its event, a failed `acquire`, as one of the lock's waiters.
+  Lap spin(LockUsers& lock);
+  /// Undoes its turns from `next` on, so that the tasklet is exactly at the present, and its next
+  /// instruction is its event.
+  Lap rewind(Lap next);
 
-  /// Counts the turns that it has spun for, if it was spinning.
-  void end_spin(uint64_t turns_left);
-  /// Whether its latest sprint changed no register and no memory, as in a wait loop.
+  /// If it was spinning, counts the turns that it has spun for before `next`.
+  void end_spin(Lap next);
+  /// Whether its latest sprint changed no register, as in a wait loop.
   bool seems_to_wait() const;
 
-  /// Undoes all but the turns that have issued, so that the tasklet is exactly at the present, and
-  /// its next instruction is its event.
-  void rewind(uint64_t turns_left);
-  /// These move what it has logged and counted to the core. It must not be ahead.
-  void hand_in_records();
-  void hand_in_counts(SlotCycles& slots);
-
  private:
-  // A sprint's budget of instructions grows when it is used up, and shrinks when work is undone.
+  // A sprint's budget of turns grows when it is used up, and shrinks when work is undone.
   static constexpr uint32_t kMinBudget = 32;
   static constexpr uint32_t kMaxBudget = 1024;
-  static constexpr uint32_t kLongestLap = 16;
+  static constexpr uint32_t kMostInstructions = kMaxBudget + Stretch::kLongest;
+  static constexpr uint32_t kLongestWaitLoop = 16;
 
   /// The state before the sprint.
   struct Checkpoint {
@@ -90,17 +77,13 @@ class Lane {
     bool zero_flag = false;
     bool carry_flag = false;
     isa::RegisterSet just_written = 0;
-    const Operation* first = nullptr;
-    Record* next_record = nullptr;
+    Stamp clock;
   };
 
   /// Only a tasklet that runs has these.
   struct Logs {
-    std::vector<uint16_t> last_uses;
-    std::array<Sprint::Overwrite, 32> yielded;
+    std::array<JournalWord, (1 + journal_words(isa::Op::Sd)) * kMostInstructions> journal;
     std::array<Record, 128> records;
-    std::array<Sprint::Overwrite, kMaxBudget + Sprint::kMaxOverrun> overwrites;
-    std::array<Sprint::Stretch, kMaxBudget + Sprint::kMaxOverrun> path;
   };
 
   void begin_sprint();
@@ -108,61 +91,34 @@ class Lane {
   bool advance();
   /// Takes over where host code has stopped short of an event.
   void continue_sprint();
-  void end_sprint();
-  void close_sprint() {
-    span_ = 0;
-    sprint_.release.bit = Sprint::Release::kNone;
+  /// Gives the lap in which the event issues.
+  Lap await_event() {
+    event_replays_ = replays_of(*event_, sprint_.tasklet.just_written);
+    return sprint_.clock.lap() + event_replays_;
+  }
+  uint32_t replays_of(const Operation& operation, isa::RegisterSet just_written) const {
+    return operation.conflicts_after(just_written) ? replay_turns_ : 0;
   }
 
-  uint16_t instructions_since_use(uint32_t cell) const {
-    return sprint_.clock - sprint_.last_uses[cell];
-  }
-
-  void rewind_sprint(uint64_t issued);
+  void rewind_sprint(Lap next);
   void return_to_checkpoint();
-  void swap_yielded_cells();
-
-  /// The turns that the event wastes before it issues.
-  uint64_t event_replay() const {
-    return event_->conflicts_after(tasklet().just_written) ? sprint_.replay_turns : 0;
-  }
-  void count_sprint(uint64_t times) {
-    instructions_ += sprint_.instructions() * times;
-    spins_ += sprint_.spins * times;
-  }
+  void undo(const Operation& operation, const JournalWord* entry);
 
   Sprint sprint_;
   const Operation* event_ = nullptr;
-  uint64_t turns_ = 0;
-  /// The last of `turns_`, which the event wastes. A wait has none.
-  uint64_t replay_ = 0;
-  /// The sprint's instructions and its event, or 0 once none of them can be rewound.
-  uint32_t span_ = 0;
-  uint32_t remembered_ = 0;  ///< The entries of Logs::yielded.
+  /// The turns that the event wastes before it issues.
+  uint32_t event_replays_ = 0;
+  uint32_t replay_turns_;
   uint32_t budget_ = kMinBudget;
   uint32_t id_;
-  uint64_t instructions_ = 0;
-  uint64_t spins_ = 0;
-  Checkpoint checkpoint_;
   std::unique_ptr<Logs> logs_;
   LockUsers* awaited_lock_ = nullptr;
-
-  Core* core_;
   Code* code_;
   DmaCounts* dma_counts_;
+  Checkpoint checkpoint_;
+  /// Its sprint is one pass of a wait loop, which it repeats.
+  bool is_polling_ = false;
+  Core* core_;
 };
-
-inline bool Lane::advance() {
-  const Operation& operation = *event_;
-  const bool conflicts = operation.conflicts_after(tasklet().just_written);
-  const uint32_t next = operation.ahead(operation, sprint_);
-  if (next == kDeclined) return false;
-  *sprint_.next_stretch++ = {static_cast<uint16_t>(operation.pc), 1};
-  ++sprint_.clock;
-  sprint_.conflicts += conflicts ? 1 : 0;
-  sprint_.spins += operation.spins ? 1 : 0;
-  event_ = &(*code_)[next];
-  return true;
-}
 
 }  // namespace pimgc::dpu::fast

@@ -1,88 +1,115 @@
-// A lane is rewound by returning to its checkpoint, and repeating the instructions that have
-// issued.
+// A lane is rewound by returning to its checkpoint, repeating the instructions that have issued
+// with the values in its journal, and undoing what the others did outside the tasklet.
 #include <algorithm>
+#include <bit>
+#include <cstring>
+#include <span>
 #include <utility>
 
+#include "models/dpu/fast/attempt.hpp"
 #include "models/dpu/fast/lane.hpp"
 
 namespace pimgc::dpu::fast {
+namespace {
 
-void Lane::rewind(uint64_t turns_left) {
-  if (awaited_lock_ != nullptr) {
-    end_spin(turns_left);
-  } else if (turns_left <= replay_) {
-    tasklet().wasted_turns += replay_ - turns_left;
-    turns_ = turns_left;
-  } else {
-    rewind_sprint(turns_ - turns_left);
-    turns_ = event_replay() - tasklet().wasted_turns;
+/// Gives an instruction what it got in the sprint, and lets it change nothing a second time.
+struct JournalBus : DecliningBus {
+  template <class T>
+  T load(uint32_t /*address*/) const {
+    T value;
+    std::memcpy(&value, entry, sizeof value);
+    return value;
   }
-  replay_ = turns_;
-  tasklet().pc = event_->pc;
-  close_sprint();
+  static void store(uint32_t /*address*/, auto /*value*/) {}
+  static bool set_lock(uint32_t /*bit*/, bool /*value*/) { return true; }
+
+  const JournalWord* entry;
+};
+
+/// One instruction of a sprint.
+struct Step {
+  const Operation* operation;
+  const JournalWord* entry;
+};
+
+void repeat(Step step, Tasklet& tasklet) {
+  const Operation& operation = *step.operation;
+  JournalBus bus{{}, step.entry};
+  tasklet.pc = operation.pc;
+  execute(operation.instruction, tasklet, bus);
+  tasklet.just_written = operation.writes;
 }
 
-/// With the cells that it has yielded put back, all that the sprint read is as it was, so it takes
-/// the same path each time.
-void Lane::rewind_sprint(uint64_t issued) {
-  uint64_t laps = 0;
-  if (is_waiting()) {
-    laps = issued / sprint_.turns();
-    issued %= sprint_.turns();
+}  // namespace
+
+Lap Lane::rewind(Lap next) {
+  end_spin(next);
+  if (is_polling_ || next < sprint_.clock.lap()) {
+    rewind_sprint(next);
+    await_event();
+  }
+  tasklet().wasted_turns = next - sprint_.clock.lap();
+  return sprint_.clock.lap() + event_replays_;
+}
+
+void Lane::rewind_sprint(Lap next) {
+  Lap lap = checkpoint_.clock.lap();
+  uint32_t passes = 0;
+  if (std::exchange(is_polling_, false)) {
+    const uint32_t turns_of_pass = sprint_.clock.lap() - lap;
+    passes = (next - lap) / turns_of_pass;
+    lap += passes * turns_of_pass;
   } else {
     budget_ = std::max(budget_ / 2, kMinBudget);
   }
-  if (sprint_.release.bit != Sprint::Release::kNone && issued <= sprint_.turns_before_release()) {
-    core_->locks[sprint_.release.bit] = true;
-  }
-  const TaskletSet key = std::exchange(sprint_.key, Claim::kMasterKey);
-  sprint_.mode = Sprint::Mode::Repeat;
-  swap_yielded_cells();
+  return_to_checkpoint();
+  sprint_.clock = {lap, id_};
 
-  // The sprint was counted once, and is to count once for each whole lap.
-  const uint32_t end = sprint_.clock;
-  count_sprint(laps - 1);
-  for (const Sprint::Stretch stretch : std::span(logs_->path.data(), sprint_.next_stretch)) {
+  std::array<Step, kMostInstructions> too_early;
+  size_t count = 0;
+  isa::RegisterSet just_written = checkpoint_.just_written;
+  for (const JournalWord* entry = logs_->journal.data(); entry != sprint_.journal_end;) {
+    const auto stretch = std::bit_cast<Stretch>(*entry++);
     for (const Operation& operation : std::span(&(*code_)[stretch.pc], stretch.instructions)) {
-      sprint_.executed[operation.site] += laps - 1;
+      const uint32_t replays = replays_of(operation, std::exchange(just_written, operation.writes));
+      lap += replays + 1;
+      const bool has_issued = lap <= next;
+      if (has_issued) {
+        repeat({&operation, entry}, tasklet());
+        sprint_.clock = {lap, id_};
+      } else {
+        too_early[count++] = {&operation, entry};
+      }
+      // The sprint counted it once.
+      const int64_t more_runs = int64_t{passes} - (has_issued ? 0 : 1);
+      sprint_.executed[operation.site] += more_runs;
+      sprint_.replays += more_runs * replays;
+      sprint_.spins += operation.spins ? more_runs : 0;
+      entry += journal_words(operation.shape.op);
     }
   }
-
-  return_to_checkpoint();
-  while (issued > event_replay()) {
-    issued -= event_replay() + 1;
-    advance();
+  while (count-- > 0) {
+    event_ = too_early[count].operation;
+    undo(*event_, too_early[count].entry);
   }
-  count_sprint(1);
-  tasklet().wasted_turns = issued;
-
-  swap_yielded_cells();
-  sprint_.clock = end;  // The uses that were undone must not seem to be the next sprint's.
-  sprint_.mode = Sprint::Mode::Ahead;
-  sprint_.key = key;
 }
 
 void Lane::return_to_checkpoint() {
-  while (sprint_.next_overwrite != logs_->overwrites.data()) {
-    const Sprint::Overwrite& overwrite = *--sprint_.next_overwrite;
-    sprint_.write(overwrite.cell * kCellBytes, overwrite.old_contents);
-  }
   Tasklet& state = tasklet();
   std::ranges::copy(checkpoint_.registers, state.registers.begin());
   state.zero_flag = checkpoint_.zero_flag;
   state.carry_flag = checkpoint_.carry_flag;
   state.just_written = checkpoint_.just_written;
-  event_ = checkpoint_.first;
-  sprint_.next_record = checkpoint_.next_record;
-  sprint_.next_stretch = logs_->path.data();
-  sprint_.clock = sprint_.start;
-  sprint_.conflicts = sprint_.spins = 0;
 }
 
-void Lane::swap_yielded_cells() {
-  for (auto& [contents, cell] : std::span(logs_->yielded).first(remembered_)) {
-    const uint32_t address = cell * kCellBytes;
-    sprint_.write(address, std::exchange(contents, sprint_.read<uint64_t>(address)));
+void Lane::undo(const Operation& operation, const JournalWord* entry) {
+  const isa::Op op = operation.shape.op;
+  sprint_.next_record -= operation.recordings;
+  if (op == isa::Op::Release) {
+    sprint_.locks[*entry] = true;
+    sprint_.lock_users[*entry].release = {};
+  } else if (accesses_wram(op) && !is_load(op)) {
+    std::memcpy(sprint_.wram + *entry, entry + 1, access_bytes(op));
   }
 }
 

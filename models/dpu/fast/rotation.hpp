@@ -3,6 +3,7 @@
 // costs the host nothing between events.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 
@@ -12,53 +13,64 @@
 namespace pimgc::dpu::fast {
 
 /// The ring has a seat for each cycle of the revolver, or for each member if they are more. Members
-/// keep their order. Every `now` is the first cycle whose slot has not passed, and never goes back.
+/// keep their order, and all the turns of one lap come before those of the next.
 class Rotation {
  public:
   static constexpr uint32_t kMaxSeats = 32;
-  /// It must be restarted at least this often.
-  static constexpr Cycles kMaxCycles = Cycles{1} << 31;
 
   explicit Rotation(uint32_t revolver_cycles);
 
-  /// Leaves it with no members.
-  void restart(Cycles now);
+  /// Leaves it with no members, at the start of `lap`.
+  void restart(Cycles now, Lap lap);
 
+  /// The first cycle whose slot has not passed.
+  Cycles now() const { return now_; }
+  /// Passes the slots before `cycle`, in which no event lies.
+  void advance_to(Cycles cycle) { now_ = cycle; }
+  Lap lap() const { return (now_ - lap_origin_) / period_; }
+
+  TaskletSet members() const { return members_; }
   bool has(uint32_t tasklet) const { return (members_ >> tasklet & 1) != 0; }
   /// The earliest event of any member.
   Moment next_event() const { return next_event_; }
+  Lap event_lap(uint32_t tasklet) const { return event_laps_[tasklet]; }
 
-  /// A tasklet that is ready takes the first slot that it can, and has its event `turns` later.
-  void join(Cycles now, Rank rank, uint64_t turns);
-  /// After its event in the cycle `now`, a member has `turns` before its next.
-  void stay(Cycles now, uint32_t tasklet, uint64_t turns) {
-    find_next_event(seats_[tasklet], {now + (turns + 1) * period_, tasklet});
+  /// A tasklet that is ready takes the first slot that it can. This gives that slot's lap, and
+  /// `set_first_event` must follow.
+  Lap join(Rank rank);
+  void set_first_event(uint32_t tasklet, Lap lap) {
+    const Moment first = move_event(tasklet, lap);
+    next_event_ = earlier(event_of(next_event_.tasklet()), first);
   }
-  /// After its event in the cycle `now`.
-  void leave(Cycles now, uint32_t tasklet);
-
-  /// Before the member's event.
-  uint64_t turns_left(Cycles now, uint32_t tasklet) const {
-    return (event_of(tasklet).cycle() - now) / period_;
+  /// These follow the member's event, which is in the present slot.
+  void stay(uint32_t tasklet, Lap next_event) {
+    const uint32_t turns = next_event - event_laps_[tasklet];
+    event_laps_[tasklet] = next_event;
+    find_next_event(seats_[tasklet], {now_ + turns * period_, tasklet});
   }
-  /// Whether the tasklet's slot that lies so many turns before its event has passed.
-  bool has_passed(Cycles now, uint32_t tasklet, uint64_t turns) const {
-    return has(tasklet) && turns * period_ > event_of(tasklet).cycle() - now;
-  }
-  void bring_event_forward(uint32_t tasklet, uint64_t turns) {
-    Moment& event = events_[seats_[tasklet]];
-    event.put_off(-turns * period_);
-    next_event_ = earlier(next_event_, event);
+  void leave(uint32_t tasklet);
+  void bring_event_forward(uint32_t tasklet, Lap lap) {
+    next_event_ = earlier(next_event_, move_event(tasklet, lap));
   }
 
-  /// The first of `candidates`, which are members, to issue after the member `tasklet`.
-  uint32_t first_after(uint32_t tasklet, TaskletSet candidates) const;
+  /// The lap of the member's next turn.
+  Lap next_lap(uint32_t tasklet) const {
+    return event_laps_[tasklet] - cycles_to_event(tasklet) / period_;
+  }
+  /// Whether the tasklet's turn in `lap` is still to come. A lap from its event's on stands for its
+  /// last turn before that event.
+  bool is_ahead(uint32_t tasklet, Lap lap) const {
+    const int64_t turns = std::max<int64_t>(int64_t{event_laps_[tasklet]} - lap, 1);
+    return has(tasklet) && turns * period_ <= cycles_to_event(tasklet);
+  }
+  /// The first turn after `turn` that one of `candidates` has. All must be members.
+  Stamp first_after(Stamp turn, TaskletSet candidates) const;
   /// The rank with which a member will take its next slot.
-  Rank next_rank(Cycles now, uint32_t tasklet) const;
+  Rank next_rank(uint32_t tasklet) const;
 
-  /// The empty slots from the restart until `now`, times the cycles of the revolver: so only a sum
-  /// of many such numbers needs dividing.
-  uint64_t scaled_empty_slots(Cycles now) const;
+  /// The empty slots from the restart until `cycle`, times the cycles of the revolver: so only a
+  /// sum of many such numbers needs dividing. No member may have joined or left since `cycle`.
+  uint64_t scaled_empty_slots(Cycles cycle) const;
 
  private:
   /// A slot that a member takes, or would take, later than its revolver alone would have it.
@@ -74,12 +86,22 @@ class Rotation {
   }
   uint32_t after(uint32_t seat) const { return seat + 1 == period_ ? 0 : seat + 1; }
   Moment event_of(uint32_t tasklet) const { return events_[seats_[tasklet]]; }
+  uint32_t cycles_to_event(uint32_t tasklet) const { return event_of(tasklet).cycle() - now_; }
+  Cycles cycle_of(Stamp turn) const {
+    const int64_t turns = int64_t{turn.lap()} - event_laps_[turn.tasklet()];
+    return event_of(turn.tasklet()).cycle() + turns * period_;
+  }
   Rank rank_in(Cycles slot, uint32_t tasklet) const {
     const Rank usual({slot - (period_ - revolver_), tasklet}, false);
     const Delay delay = delays_[tasklet];
     return delay.slot == slot ? delay.rank : usual;
   }
 
+  Moment move_event(uint32_t tasklet, Lap lap) {
+    const Moment event(cycle_of({0, tasklet}) + Cycles{lap} * period_, tasklet);
+    event_laps_[tasklet] = lap;
+    return events_[seats_[tasklet]] = event;
+  }
   /// Changes one seat's event first.
   void find_next_event(uint32_t seat, Moment event);
   void take_seat(uint32_t seat, Cycles slot, Rank rank, Moment event) {
@@ -90,17 +112,20 @@ class Rotation {
 
   // A full ring changes its period when a tasklet joins or leaves, and is laid out anew.
   struct Member;
-  uint32_t list_members(Cycles now, Member* members) const;
-  void seat_in_order(Cycles now, const Member* members, uint32_t count);
-  void grow(Cycles now, Rank rank, uint64_t turns);
-  void shrink(Cycles now);
+  void list_members(Member* members) const;
+  void seat_in_order(Cycles start, const Member* members, uint32_t count);
+  Lap grow(Rank rank);
+  void shrink();
 
-  Cycles revolver_;
-  Cycles period_ = 0;
+  Cycles now_ = 0;
+  uint32_t revolver_;
+  uint32_t period_ = 0;
   uint64_t reciprocal_ = 0;
   uint32_t size_ = 0;
   TaskletSet members_ = 0;
   Cycles origin_ = 0;  ///< A cycle of seat 0.
+  /// Where lap 0 would have begun, had the ring always been as it is now.
+  Cycles lap_origin_ = 0;
   /// Makes up for the rounds in which a seat was not as empty or as full as it is now.
   uint64_t scaled_correction_ = 0;
   uint32_t taken_ = 0;  ///< Bit n stands for seat n.
@@ -108,8 +133,16 @@ class Rotation {
   /// By seat; never for an empty one. Moment::kNobody has the last, which is outside the ring.
   std::array<Moment, kMaxSeats + 1> events_;
   std::array<uint32_t, Moment::kNobody + 1> seats_{};
+  std::array<Lap, kMaxTasklets> event_laps_{};
   std::array<Delay, kMaxTasklets> delays_;
 };
+
+/// The same as std::popcount, which is a call unless the build may assume a recent processor.
+inline uint32_t count_bits(uint32_t bits) {
+  bits -= bits >> 1 & 0x5555'5555;
+  bits = (bits & 0x3333'3333) + (bits >> 2 & 0x3333'3333);
+  return ((bits + (bits >> 4)) & 0x0f0f'0f0f) * 0x0101'0101 >> 24;
+}
 
 inline void Rotation::find_next_event(uint32_t seat, Moment event) {
   events_[seat] = event;
@@ -126,49 +159,51 @@ inline void Rotation::find_next_event(uint32_t seat, Moment event) {
 }
 
 /// Whoever loses a slot tries for the next, until one finds an empty seat.
-inline void Rotation::join(Cycles now, Rank rank, uint64_t turns) {
+inline Lap Rotation::join(Rank rank) {
   const uint32_t joiner = rank.ready().tasklet();
   members_ |= 1U << joiner;
-  if (size_ == period_) return grow(now, rank, turns);
-  Moment event(now + turns * period_, joiner);
-  if (size_++ == 0) {
-    // An empty ring can begin anywhere.
-    scaled_correction_ += (now - origin_) * period_;
-    origin_ = now;
-    taken_ = 1;
-    return take_seat(0, now, rank, next_event_ = event);
-  }
-  uint32_t seat = seat_at(now);
-  for (; (taken_ >> seat & 1) != 0; seat = after(seat), ++now, event.put_off(1)) {
+  if (size_ == period_) return grow(rank);
+  ++size_;
+  Cycles slot = now_;
+  Moment event(slot, joiner);
+  uint32_t seat = seat_at(slot);
+  for (; (taken_ >> seat & 1) != 0; seat = after(seat), ++slot, event.put_off(1)) {
     const Moment seated = events_[seat];
-    const Rank seated_rank = rank_in(now, seated.tasklet());
+    const Rank seated_rank = rank_in(slot, seated.tasklet());
     if (seated_rank < rank) continue;
-    take_seat(seat, now, rank, event);
+    take_seat(seat, slot, rank, event);
     rank = seated_rank;
     event = seated;
   }
-  take_seat(seat, now, rank, event);
+  take_seat(seat, slot, rank, event);
   taken_ |= 1U << seat;
-  scaled_correction_ += now - origin_ - seat;
-  next_event_ = earlier(event_of(next_event_.tasklet()), event_of(joiner));
+  scaled_correction_ += slot - origin_ - seat;
+
+  const Cycles own_slot = event_of(joiner).cycle();
+  const auto since_origin = static_cast<uint32_t>(own_slot - lap_origin_);
+  const Lap lap = event_laps_[joiner] = since_origin / period_;
+  // A member that was pushed past the end of the lap takes that end with it.
+  lap_origin_ += since_origin % period_ + (slot - own_slot) >= period_ ? 1 : 0;
+  return lap;
 }
 
-inline void Rotation::leave(Cycles now, uint32_t tasklet) {
+inline void Rotation::leave(uint32_t tasklet) {
   members_ &= ~(1U << tasklet);
-  if (size_ > revolver_) return shrink(now);
+  if (size_ > revolver_) return shrink();
   const uint32_t seat = seats_[tasklet];
   --size_;
   taken_ &= ~(1U << seat);
-  scaled_correction_ -= now + period_ - origin_ - seat;
+  scaled_correction_ -= now_ + period_ - origin_ - seat;
   if (size_ > 0) return find_next_event(seat, {});
   next_event_ = events_[seat] = {};
 }
 
-inline uint64_t Rotation::scaled_empty_slots(Cycles now) const {
-  if (size_ == 0) return period_ * (now - origin_) + scaled_correction_;
-  const uint32_t seat = seat_at(now);
-  const uint64_t passed_empty = seat == 0 ? 0 : seat - count_bits(taken_ & ((1U << seat) - 1));
-  return (period_ - size_) * (now - origin_ - seat) + passed_empty * revolver_ + scaled_correction_;
+inline uint64_t Rotation::scaled_empty_slots(Cycles cycle) const {
+  if (size_ == 0) return period_ * (cycle - origin_) + scaled_correction_;
+  const uint32_t seat = seat_at(cycle);
+  const uint64_t passed_empty = seat - count_bits(taken_ & ((1U << seat) - 1));
+  return (period_ - size_) * (cycle - origin_ - seat) + passed_empty * revolver_ +
+         scaled_correction_;
 }
 
 }  // namespace pimgc::dpu::fast

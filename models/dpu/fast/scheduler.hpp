@@ -17,43 +17,48 @@ class Scheduler {
  public:
   Scheduler(Core& core, Code& code);
 
-  /// Passes the slots before `limit`, unless every tasklet stops or an event declines first. The
-  /// core is then what it would be under the reference engine.
+  /// False for a pipeline that is far from any real one.
+  static bool can_run(const PipelineTiming& timing) {
+    return timing.revolver_cycles <= Rotation::kMaxSeats && timing.replay_cycles < kFirstLap;
+  }
+
+  /// Passes the slots before `limit`, or fewer if every tasklet stops, an event declines, or
+  /// millions have passed. The core is then what it would be under the reference engine.
   void run(Observer& observer, Cycles limit);
 
   // The rest serves the event that is running.
 
   Core& core() const { return core_; }
   Observer& observer() const { return *observer_; }
-  Cycles now() const { return now_; }
-  Claims& claims() { return claims_; }
-  LockUsers* lock_users() { return lock_users_.data(); }
+  Cycles now() const { return rotation_.now(); }
+  Lap lap_of(const Lane& lane) const { return rotation_.event_lap(lane.id()); }
+  LockUsers& users_of_lock(uint32_t bit) { return lock_users_[bit]; }
 
   /// Prepares for an access by rewinding each other tasklet whose sprint could tell the difference.
-  /// With `wants_claim`, the lane's next sprint is likely to use the same cells.
-  void make_way(Lane& lane, uint32_t address, uint32_t bytes, Access access, bool wants_claim) {
-    const Sprint& sprint = lane.sprint();
+  void make_way(const Lane& lane, uint32_t address, uint32_t bytes, Access access) {
+    const Stamp settled(lap_of(lane), 0);
     uint32_t cell = address / kCellBytes;
     const uint32_t end = cell + (bytes + kCellBytes - 1) / kCellBytes;
-    while (sprint.claims[cell].permits(sprint.key, access)) {
+    while (claims_.table()[cell].is_open_to(lane.id(), settled)) {
       if (++cell == end) return;
     }
-    take_cells(lane, cell, end, access, wants_claim);
+    take_cells(lane, cell, end, access);
   }
 
-  /// If another lane has run ahead through a release of the lock, gives the turns that `lane` will
-  /// have before that issues, and the lock counts as taken. Otherwise it gives Lane::kWaitTurns.
-  uint64_t turns_until_release(const Lane& lane, uint32_t bit, bool is_acquire);
-  /// Wakes the waiter that will be the first to try the lock.
-  void on_release(const Lane& lane, uint32_t bit) {
-    const TaskletSet waiters = lock_users_[bit].waiters;
-    if (waiters != 0) rewind(rotation_.first_after(lane.id(), waiters));
+  /// Whether a sprint has run ahead through a release of the lock, which is taken until then.
+  bool is_release_ahead(const Lane& lane, const LockUsers& lock) const {
+    const Lap lap = lock.release.lap();
+    return lap >= lap_of(lane) && rotation_.is_ahead(lock.release.tasklet(), lap);
   }
+  /// Makes the first waiter that has a turn after the release due in that turn.
+  void pass_lock_on(const LockUsers& lock, Stamp release);
+  /// Leaves the tasklet exactly at the present.
+  void rewind(uint32_t id);
   /// Comes before each request to the DMA engine.
   void on_transfer() {
-    if (now_ < core_.dma_wait_until) return;
+    if (now() < core_.dma_wait_until) return;
     close_dma_wait();
-    scaled_idle_revolver_ += rotation_.scaled_empty_slots(now_);
+    scaled_idle_revolver_ += rotation_.scaled_empty_slots(now());
     in_dma_wait_ = true;
   }
   /// Takes in a tasklet that the event has woken.
@@ -61,26 +66,35 @@ class Scheduler {
 
   // Each event that issues ends with one of these.
 
-  void go_on(const Lane& lane) { rotation_.stay(now_, lane.id(), lane.turns()); }
-  void sleep_until(const Lane& lane, Cycles ready_at) {
-    if (ready_at == now_ + revolver_) return go_on(lane);
-    rotation_.leave(now_, lane.id());
+  void go_on(Lane& lane, Lap next_event) {
+    rotation_.stay(lane.id(), next_event);
+    if (lane.sprint().passed_waiters != 0) pass_locks_on(lane);
+  }
+  void sleep_until(Lane& lane, Cycles ready_at) {
+    close_dma_wait();
+    rotation_.leave(lane.id());
     sleepers_.push({ready_at, lane.id()});
   }
   /// False if that was the last tasklet, which ends the run.
   bool stop(Lane& lane);
 
  private:
+  // Stamps have room for the laps of one run after kLastFirstLap, and for the replays of one
+  // instruction before kFirstLap.
+  static constexpr Lap kFirstLap = 256;
+  static constexpr Lap kLastFirstLap = Stamp::kLastLap / 4;
+  static constexpr Cycles kLongestRun = Stamp::kLastLap / 2;
+
   void pick_up_core();
   void run_events(Cycles limit);
+  void admit(Moment sleeper);
   void hand_back_core();
 
-  void take_cells(Lane& lane, uint32_t first, uint32_t end, Access access, bool wants_claim);
-  void rewind(uint32_t id);
-  void set_running(TaskletSet running);
+  void take_cells(const Lane& lane, uint32_t first, uint32_t end, Access access);
+  void pass_locks_on(Lane& releaser);
   /// The rotation cannot count empty slots across a change, so this comes before each.
   void close_dma_wait() {
-    if (now_ < core_.dma_wait_until || !in_dma_wait_) return;
+    if (now() < core_.dma_wait_until || !in_dma_wait_) return;
     scaled_idle_revolver_ -= rotation_.scaled_empty_slots(core_.dma_wait_until);
     in_dma_wait_ = false;
   }
@@ -88,7 +102,6 @@ class Scheduler {
   Core& core_;
   Observer* observer_ = nullptr;
   Cycles revolver_;
-  Cycles now_ = 0;
   Rotation rotation_;
   Sleepers sleepers_;
   std::vector<Lane> lanes_;

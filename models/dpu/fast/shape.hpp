@@ -27,6 +27,13 @@ struct Shape {
 constexpr bool accesses_wram(isa::Op op) { return op >= isa::Op::Lbs && op <= isa::Op::Sd; }
 constexpr bool is_transfer(isa::Op op) { return op == isa::Op::Ldma || op == isa::Op::Sdma; }
 constexpr bool is_load(isa::Op op) { return op >= isa::Op::Lbs && op <= isa::Op::Ld; }
+/// For a load or a store.
+constexpr uint32_t access_bytes(isa::Op op) {
+  using enum isa::Op;
+  if (op == Lbs || op == Lbu || op == Sb) return 1;
+  if (op == Lhs || op == Lhu || op == Sh) return 2;
+  return op == Lw || op == Sw ? 4 : 8;
+}
 /// Whether the operation always touches what tasklets share, so that no sprint can run it.
 constexpr bool needs_turn(isa::Op op) {
   return is_transfer(op) ||

@@ -4,11 +4,9 @@
 #include <bit>
 #include <cstdint>
 
-#include "models/dpu/machine.hpp"
+#include "models/dpu/fast/stamp.hpp"
 
 namespace pimgc::dpu::fast {
-
-class Lane;
 
 /// Bit n stands for tasklet n.
 using TaskletSet = uint32_t;
@@ -17,43 +15,33 @@ using TaskletSet = uint32_t;
   for (; tasklets != 0; tasklets &= tasklets - 1) visit(std::countr_zero(tasklets));
 }
 
-/// The same as std::popcount, which is a call unless the build may assume a recent processor.
-inline uint32_t count_bits(uint32_t bits) {
-  bits -= bits >> 1 & 0x5555'5555;
-  bits = (bits & 0x3333'3333) + (bits >> 2 & 0x3333'3333);
-  return ((bits + (bits >> 4)) & 0x0f0f'0f0f) * 0x0101'0101 >> 24;
-}
-
 /// WRAM is claimed in cells of the widest access.
 inline constexpr uint32_t kCellBytes = 8;
 
 enum class Access : uint8_t { Read, Write };
 
-/// Who may use one cell in a sprint: any number of readers, or one writer that is the only reader.
+/// The last use of one cell by a sprint. Every use by another tasklet before that one has issued.
 struct Claim {
-  /// A member of every set. It serves a sprint that can have no rival.
-  static constexpr TaskletSet kMasterKey = 1U << 31;
-  /// A member of both sets of a contended cell, so that host code sees a rival there.
-  static constexpr TaskletSet kContended = 1U << 30;
+  /// Stands for the last use of a cell that has several readers, each of which keeps its own.
+  static constexpr Stamp kShared{Stamp::kLastLap, 0xff};
 
-  bool permits(TaskletSet key, Access access) const {
-    return ((access == Access::Read ? readers : writer) & key) != 0;
-  }
-  /// The other tasklets whose claims bar this access.
-  TaskletSet rivals(TaskletSet user, Access access) const {
-    return (access == Access::Read ? writer : readers) & ~(user | kMasterKey | kContended);
+  /// Whether the tasklet surely has no rival, given that all turns before `settled` have issued.
+  bool is_open_to(uint32_t tasklet, Stamp settled) const {
+    return last_use.tasklet() == tasklet || last_use < settled;
   }
 
-  TaskletSet readers = kMasterKey;
-  TaskletSet writer = kMasterKey;
+  Stamp last_use;
+  /// 1 if that tasklet has written the cell since it took the claim, and otherwise 0.
+  uint32_t is_written = 0;
 };
 
-/// What the engine knows of a lock beyond its bit. While it has waiters, it is taken, or the first
-/// waiter to get a slot after its release is due to try it then.
+/// What the engine knows of a lock beyond its bit.
 struct LockUsers {
+  /// The last release by a sprint, which has cleared the bit. The lock is taken until that issues.
+  Stamp release;
+  /// The tasklets that spin on it. If it is free or about to be, the first to get a turn is due to
+  /// try it then.
   TaskletSet waiters = 0;
-  /// The lane that last released it in a sprint. That release may have yet to issue.
-  const Lane* releaser = nullptr;
 };
 
 }  // namespace pimgc::dpu::fast

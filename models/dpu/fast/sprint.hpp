@@ -12,49 +12,31 @@ namespace pimgc::dpu::fast {
 
 class Claims;
 
+/// A sprint's journal is what a rewind needs of it: a Stretch, the entries of that stretch's
+/// operations, the next Stretch, and so on. A load enters its value, a store its address and then
+/// what it overwrote, and a release its lock.
+using JournalWord = uint32_t;
+
+constexpr uint32_t journal_words(isa::Op op) {
+  if (op == isa::Op::Release) return 1;
+  if (!accesses_wram(op)) return 0;
+  return (is_load(op) ? 0 : 1) + (access_bytes(op) > sizeof(JournalWord) ? 2 : 1);
+}
+
+/// Consecutive operations that a sprint has run.
+struct Stretch {
+  static constexpr uint32_t kLongest = 48;
+
+  uint16_t pc;
+  uint16_t instructions;
+};
+
 /// All that an instruction may reach in a sprint.
 struct Sprint {
-  /// The budget is checked at least once in this many instructions.
-  static constexpr uint32_t kMaxOverrun = 48;
-
-  enum class Mode : uint8_t {
-    Ahead,
-    Poll,    ///< One lap of what may be a wait loop.
-    Repeat,  ///< The same instructions again, for a rewind.
-  };
-
-  struct Overwrite {
-    uint64_t old_contents;
-    uint32_t cell;
-  };
-
-  /// Consecutive operations that the sprint has run.
-  struct Stretch {
-    uint16_t pc;
-    uint16_t instructions;
-  };
-
-  /// A sprint may release one lock.
-  struct Release {
-    static constexpr uint32_t kNone = ~0U;
-
-    uint32_t bit = kNone;
-    uint32_t clock = 0;
-    uint32_t conflicts = 0;  ///< Its own included.
-  };
-
-  uint32_t instructions() const { return clock - start; }
-  uint64_t turns() const { return instructions() + conflicts * replay_turns; }
-  uint64_t turns_before_release() const {
-    return release.clock - start + release.conflicts * replay_turns;
-  }
-
   /// WRAM's size is a multiple of 8, so an aligned access cannot straddle its end.
   bool in_wram(uint32_t address, uint32_t bytes) const {
     return address % bytes == 0 && address < wram_bytes;
   }
-  /// Asks for a claim that `key` does not yet give.
-  bool try_to_take(uint32_t cell, Access access) const;
 
   template <class T>
   T read(uint32_t address) const {
@@ -67,39 +49,36 @@ struct Sprint {
     std::memcpy(wram + address, &value, sizeof value);
   }
 
-  Tasklet* tasklet = nullptr;
+  /// The core's copy is out of date while the scheduler runs.
+  Tasklet tasklet;
+
+  Stamp clock;    ///< The first turn of the next instruction.
+  Stamp limit;    ///< No stretch starts from this turn on.
+  Stamp settled;  ///< Every turn of any tasklet before this one has issued.
+  /// The tasklets that were spinning on the locks that it has released.
+  TaskletSet passed_waiters = 0;
+
+  JournalWord* journal_end = nullptr;
   char* wram = nullptr;
-  const Claim* claims = nullptr;  ///< By cell.
-  /// By cell, the low bits of `clock` at the tasklet's last use of it in any sprint.
-  uint16_t* last_uses = nullptr;
-  Overwrite* next_overwrite = nullptr;
-  Stretch* next_stretch = nullptr;
+  Claim* claims = nullptr;        ///< By cell.
+  Stamp* shared_reads = nullptr;  ///< By cell.
   Record* next_record = nullptr;
   const Record* records_end = nullptr;
-  uint64_t* executed = nullptr;  ///< By site.
-  /// The tasklet's own bit, or the master key.
-  TaskletSet key = 0;
-
-  /// It counts the instructions of all the tasklet's sprints, and wraps.
-  uint32_t clock = 0;
-  uint32_t start = 0;  ///< The clock when this sprint began.
-  uint32_t limit = 0;  ///< The clock at the end of its budget.
-  uint32_t conflicts = 0;
-  uint32_t spins = 0;
-
   bool* locks = nullptr;
   LockUsers* lock_users = nullptr;
-  uint32_t lock_bits = 0;
   int32_t lowest_stack_pointer = 0;
   uint32_t code_size = 0;
-  uint32_t wram_bytes = 0;
-  Mode mode = Mode::Ahead;
-  uint64_t replay_turns = 0;
 
-  Release release;
+  // These count turns since the scheduler took the tasklet up.
+  uint32_t replays = 0;
+  uint32_t spins = 0;
 
-  const Lane* lane = nullptr;
+  uint64_t* executed = nullptr;  ///< By site.
   Claims* arbiter = nullptr;
+  uint32_t lock_bits = 0;
+  uint32_t wram_bytes = 0;
+  /// It is one pass through what may be a wait loop, and so must change nothing that is shared.
+  bool is_poll = false;
 };
 
 SprintHandler sprint_handler(const Shape& shape);

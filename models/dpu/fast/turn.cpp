@@ -22,7 +22,7 @@ inline Cycles start_transfer(const Transfer& transfer, const Operation& operatio
   }
   const bool fills_wram = transfer.direction == Direction::Read;
   scheduler.make_way(lane, transfer.wram_address, transfer.bytes,
-                     fills_wram ? Access::Write : Access::Read, fills_wram);
+                     fills_wram ? Access::Write : Access::Read);
   move_bytes(core.mram, lane.sprint().wram, transfer);
   scheduler.on_transfer();
   return request_transfer(core, lane.dma_counts(operation), operation.site, scheduler.now(),
@@ -41,14 +41,14 @@ struct TurnBus : DecliningBus {
   template <class T>
   T load(uint32_t address) {
     if (!lane.sprint().in_wram(address, sizeof(T))) return decline<T>();
-    scheduler.make_way(lane, address, 1, Access::Read, true);
+    scheduler.make_way(lane, address, 1, Access::Read);
     return lane.sprint().read<T>(address);
   }
 
   template <class T>
   void store(uint32_t address, T value) {
     if (!lane.sprint().in_wram(address, sizeof(T))) return decline();
-    scheduler.make_way(lane, address, 1, Access::Write, true);
+    scheduler.make_way(lane, address, 1, Access::Write);
     lane.sprint().write(address, value);
   }
 
@@ -68,12 +68,13 @@ struct TurnBus : DecliningBus {
   bool set_lock(uint32_t bit, bool value) {
     Core& core = scheduler.core();
     if (bit >= core.machine.lock_bits) return decline<bool>();
-    turns_until_release = scheduler.turns_until_release(lane, bit, value);
-    const bool was_set =
-        turns_until_release != Lane::kWaitTurns || std::exchange(core.locks[bit], value);
-    if (was_set && !value) scheduler.on_release(lane, bit);
-    waited = was_set && value;
-    lock = bit;
+    lock = &scheduler.users_of_lock(bit);
+    is_release_ahead = scheduler.is_release_ahead(lane, *lock);
+    if (value) return waited = is_release_ahead || std::exchange(core.locks[bit], true);
+
+    if (is_release_ahead) scheduler.rewind(lock->release.tasklet());
+    const bool was_set = std::exchange(core.locks[bit], false);
+    if (lock->waiters != 0) scheduler.pass_lock_on(*lock, {scheduler.lap_of(lane), lane.id()});
     return was_set;
   }
 
@@ -107,36 +108,39 @@ struct TurnBus : DecliningBus {
   Scheduler& scheduler;
 
   Cycles ready_at = 0;
-  uint64_t turns_until_release = 0;
-  uint32_t lock = 0;
+  LockUsers* lock = nullptr;
+  bool is_release_ahead = false;
   bool waited = false;
 };
+
+constexpr bool may_be_in_wait_loop(isa::Op op) {
+  return !needs_turn(op) && op != isa::Op::Release && (is_load(op) || !accesses_wram(op));
+}
 
 template <class ShapeType>
 [[gnu::flatten]] bool take_turn(const Operation& operation, Lane& lane, Scheduler& scheduler) {
   const ShapeType shape(operation.shape);
-  if (shape.op == isa::Op::Acquire) lane.end_spin(0);
+  if (shape.op == isa::Op::Acquire) lane.end_spin(scheduler.lap_of(lane));
   if (operation.recordings > 0) lane.hand_in_records();
   TurnBus bus{{}, operation, lane, scheduler};
   const uint32_t next = attempt(shape, operation, lane.sprint(), bus);
   if (next == kDeclined) return false;
-  lane.count_event(operation.spins || bus.waited);
+  lane.pass_event(next, operation.spins || bus.waited);
   if (bus.waited) ++scheduler.core().counters.waits[operation.site].failures;
 
-  if (shape.op == isa::Op::Stop) {
-    lane.tasklet().pc = next;
-    return scheduler.stop(lane);
-  }
-  if (shape.op == isa::Op::Acquire && bus.waited && next == operation.pc &&
-      operation.actions == nullptr && !operation.conflicts_after(operation.writes)) {
-    lane.spin(scheduler.lock_users()[bus.lock], bus.turns_until_release);
-  } else if (!needs_turn(shape.op) && shape.op != isa::Op::Release &&
+  if (shape.op == isa::Op::Stop) return scheduler.stop(lane);
+  if (is_transfer(shape.op)) {
+    scheduler.sleep_until(lane, bus.ready_at);
+  } else if (shape.op == isa::Op::Acquire && bus.waited && next == operation.pc &&
+             operation.actions == nullptr && !operation.conflicts_after(operation.writes)) {
+    scheduler.go_on(lane, lane.spin(*bus.lock));
+    if (bus.is_release_ahead) scheduler.pass_lock_on(*bus.lock, bus.lock->release);
+  } else if (may_be_in_wait_loop(shape.op) &&
              ((operation.spins && is_load(shape.op)) || lane.seems_to_wait())) {
-    lane.poll(next);
+    scheduler.go_on(lane, lane.poll());
   } else {
-    lane.run_ahead(next);
+    scheduler.go_on(lane, lane.run_ahead());
   }
-  is_transfer(shape.op) ? scheduler.sleep_until(lane, bus.ready_at) : scheduler.go_on(lane);
   return true;
 }
 
@@ -155,12 +159,12 @@ bool take_observed_turn(const Operation& operation, Lane& lane, Scheduler& sched
   const auto needs_whole_state = [&](const Mark* mark) {
     return observer.needs_whole_state(*mark);
   };
-  // The instruction goes first, since it may decline. It changes nothing that the observer may
-  // read.
-  if (std::ranges::any_of(marks, needs_whole_state) ||
-      !take_turn<Shape>(operation, lane, scheduler)) {
-    return false;
-  }
+  if (std::ranges::any_of(marks, needs_whole_state)) return false;
+  // The instruction goes first, since it may decline, so the observer gets the registers before it.
+  Tasklet& shown = core.tasklets[lane.id()];
+  shown.registers = lane.tasklet().registers;
+  shown.pc = operation.pc;
+  if (!take_turn<Shape>(operation, lane, scheduler)) return false;
   core.now = scheduler.now();
   for (const Mark* mark : marks) observer.on_mark(lane.id(), *mark);
   return true;

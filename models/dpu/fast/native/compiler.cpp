@@ -2,9 +2,9 @@
 
 #ifdef __x86_64__
 
-#include <array>
 #include <bit>
 #include <cstddef>
+#include <utility>
 #include <vector>
 
 #include "models/dpu/alu.hpp"
@@ -14,20 +14,23 @@ namespace pimgc::dpu::fast::native {
 namespace {
 
 using namespace Xbyak::util;  // For the names of the registers.
+using Step = X86Writer::Step;
 
 bool always_jumps(const isa::Instruction& instruction) {
   return instruction.op == isa::Op::Call ||
          (instruction.suffix == isa::Suffix::Jump && instruction.condition == isa::Condition::True);
 }
 
-/// Flags must be exact wherever a block can be left.
-LiveFlags live_before(const Operation& operation, LiveFlags live_after) {
-  using enum isa::Op;
-  const isa::Op op = operation.instruction.op;
-  if (X86Writer::has_checks(operation)) return {};
-  return {
-      .zero = (live_after.zero && !sets_zero(op)) || X86Writer::reads_zero_flag(operation),
-      .carry = (live_after.carry && !sets_carry(op)) || op == Addc || op == Subc || op == Rsubc};
+/// The carry must be exact wherever a block can be left.
+void find_live_carries(std::span<Step> steps) {
+  bool is_live = true;
+  for (size_t i = steps.size(); i-- > 0;) {
+    const Operation& operation = *steps[i].operation;
+    const Op op = operation.instruction.op;
+    steps[i].is_carry_live = is_live || X86Writer::jumps_on_condition(operation);
+    is_live = (steps[i].is_carry_live && !sets_carry(op)) || X86Writer::has_checks(operation) ||
+              is_among(op, {Op::Addc, Op::Subc, Op::Rsubc});
+  }
 }
 
 /// A block is entered at its first operation, with that in rax. It runs on past jumps that are not
@@ -35,15 +38,23 @@ LiveFlags live_before(const Operation& operation, LiveFlags live_after) {
 class X86Compiler : public Compiler {
  public:
   X86Compiler(const Context& context, size_t capacity_bytes)
-      : context_(context), capacity_(capacity_bytes), x_(capacity_bytes, context.wram_bytes) {
+      : context_(context),
+        capacity_(capacity_bytes),
+        x_(capacity_bytes, context),
+        // The counters lie within reach of the code, but in pages of their own, since a store near
+        // code makes the host fetch that again.
+        counters_(x_.getCode<uint64_t*>(), capacity_bytes / kBytesForEachCounter) {
+    x_.setSize(counters_.size_bytes() + kPageBytes);
     write_entry_and_exit();
-    claim_to_read_ = write_claim_routine(Access::Read);
-    claim_to_write_ = write_claim_routine(Access::Write);
+    x_.write_routines();
   }
 
-  Run run() const override { return x_.getCode<Run>(); }
+  Run run() const override { return run_; }
   const void* exit() const override { return exit_; }
-  bool is_full() const override { return x_.getSize() + kMaxBlockBytes > capacity_; }
+  bool is_full() const override {
+    return x_.getSize() + kMaxStepBytes * Stretch::kLongest > capacity_ ||
+           counted_.size() + 2 * Stretch::kLongest > counters_.size();
+  }
 
   Block compile(std::span<const Operation> operations) override {
     uint32_t length = 0;
@@ -57,23 +68,34 @@ class X86Compiler : public Compiler {
     return block;
   }
 
+  void hand_in_counts(std::span<uint64_t> executed) override {
+    for (size_t i = 0; i < counted_.size(); ++i) {
+      if (counters_[i] == 0) continue;
+      const uint64_t runs = std::exchange(counters_[i], 0);
+      for (const Site site : std::span(sites_).subspan(counted_[i].first, counted_[i].length)) {
+        executed[site] += runs;
+      }
+    }
+  }
+
  private:
   static constexpr size_t kMaxMarks = 4;
-  static constexpr size_t kMaxBlockBytes = 768 * Sprint::kMaxOverrun;
+  static constexpr size_t kMaxStepBytes = 768;
+  static constexpr size_t kBytesForEachCounter = 64;
+  static constexpr size_t kPageBytes = 4096;
 
-  /// What a block has run so far, but for a conflict of its first operation.
+  /// What a block has run so far, but for the replays of its first operation.
   struct Tally {
     uint32_t instructions = 0;
-    uint32_t conflicts = 0;
+    uint32_t replays = 0;
     uint32_t spins = 0;
+    uint32_t journal_bytes = sizeof(Stretch);
   };
 
-  /// What the block's code knows of one operation.
-  struct Step {
-    X86Writer::Detours detours;
-    Xbyak::Label taken;
-    LiveFlags live_after;
-    Tally tally_after;
+  /// The part of `sites_` whose runs one counter counts.
+  struct Counted {
+    uint32_t first;
+    uint32_t length;
   };
 
   static bool can_compile(const Operation& operation) {
@@ -82,35 +104,29 @@ class X86Compiler : public Compiler {
            (actions == nullptr || actions->nonzero.size() + operation.recordings <= kMaxMarks);
   }
 
+  Xbyak::Address word_of_sprint(size_t offset) const { return dword[X86Writer::in_sprint(offset)]; }
+
   void write_entry_and_exit() {
-    const auto field = [&](size_t offset) { return qword[X86Writer::kSprint + offset]; };
-    x_.push(X86Writer::kNextStretch);
-    x_.push(X86Writer::kExecuted);
-    x_.push(X86Writer::kNextOverwrite);
-    x_.push(X86Writer::kLastUses);
+    const auto pointer = [&](size_t offset) { return qword[X86Writer::in_sprint(offset)]; };
+    run_ = x_.getCurr<Run>();
     x_.mov(rax, rsi);
-    x_.mov(X86Writer::kTasklet, field(offsetof(Sprint, tasklet)));
-    x_.add(X86Writer::kTasklet, X86Writer::kTaskletBias);
-    x_.mov(X86Writer::kWram, field(offsetof(Sprint, wram)));
-    x_.mov(X86Writer::kClaims, field(offsetof(Sprint, claims)));
-    x_.mov(X86Writer::kLastUses, field(offsetof(Sprint, last_uses)));
-    x_.mov(X86Writer::kNextOverwrite, field(offsetof(Sprint, next_overwrite)));
-    x_.mov(X86Writer::kNextStretch, field(offsetof(Sprint, next_stretch)));
-    x_.mov(X86Writer::kClock, x_.in_sprint(offsetof(Sprint, clock)));
-    x_.mov(X86Writer::kKey, x_.in_sprint(offsetof(Sprint, key)));
-    x_.mov(X86Writer::kExecuted, field(offsetof(Sprint, executed)));
+    x_.sub(X86Writer::kSprint, -X86Writer::kSprintBias);
+    x_.mov(X86Writer::kJournal, pointer(offsetof(Sprint, journal_end)));
+    x_.mov(X86Writer::kWram, pointer(offsetof(Sprint, wram)));
+    x_.mov(X86Writer::kClaims, pointer(offsetof(Sprint, claims)));
+    x_.mov(X86Writer::kClock.cvt32(), word_of_sprint(offsetof(Sprint, clock)));
+    x_.bts(X86Writer::kClock, 32);
+    x_.movzx(X86Writer::kResult, x_.zero_flag());
+    x_.xor_(X86Writer::kResult, 1);
     enter_operation();
 
     const auto write_exit = [&](bool is_declined) {
       const void* start = x_.getCurr();
       x_.mov(edx, is_declined ? 1 : 0);
-      x_.mov(x_.in_sprint(offsetof(Sprint, clock)), X86Writer::kClock);
-      x_.mov(field(offsetof(Sprint, next_overwrite)), X86Writer::kNextOverwrite);
-      x_.mov(field(offsetof(Sprint, next_stretch)), X86Writer::kNextStretch);
-      x_.pop(X86Writer::kLastUses);
-      x_.pop(X86Writer::kNextOverwrite);
-      x_.pop(X86Writer::kExecuted);
-      x_.pop(X86Writer::kNextStretch);
+      x_.mov(word_of_sprint(offsetof(Sprint, clock)), X86Writer::kClock.cvt32());
+      x_.mov(pointer(offsetof(Sprint, journal_end)), X86Writer::kJournal);
+      x_.test(X86Writer::kResult, X86Writer::kResult);
+      x_.setz(x_.zero_flag());
       x_.ret();
       return start;
     };
@@ -118,99 +134,67 @@ class X86Compiler : public Compiler {
     declined_exit_ = write_exit(true);
   }
 
-  /// The routine takes the cell in ecx, and clears the host's zero flag if it gets the claim. It
-  /// keeps every register but rdx.
-  const void* write_claim_routine(Access access) {
-    const void* routine = x_.getCurr();
-    const Xbyak::RegExp claim = X86Writer::kClaims + rcx * sizeof(Claim);
-    const Xbyak::Address readers = dword[claim + offsetof(Claim, readers)];
-    const Xbyak::Address writer = dword[claim + offsetof(Claim, writer)];
-    Xbyak::Label has_rivals;
-    x_.mov(edx, X86Writer::kKey);
-    x_.or_(edx, Claim::kMasterKey);
-    x_.not_(edx);
-    x_.test(access == Access::Read ? writer : readers, edx);
-    x_.jnz(has_rivals);
-    if (access == Access::Write) x_.or_(writer, X86Writer::kKey);
-    x_.or_(readers, X86Writer::kKey);
-    x_.ret();
-
-    x_.L(has_rivals);
-    // An even number of pushes leaves the stack aligned for the call.
-    const std::array saved = {rax, rcx, rsi, rdi, r8, r9, r10, r11};
-    for (const Xbyak::Reg64& reg : saved) x_.push(reg);
-    const auto try_to_take = +[](const Sprint& sprint, uint32_t cell, Access wanted) noexcept {
-      return sprint.try_to_take(cell, wanted);
-    };
-    x_.mov(esi, ecx);
-    x_.mov(edx, static_cast<int>(access));
-    x_.mov(rax, reinterpret_cast<uintptr_t>(try_to_take));
-    x_.call(rax);
-    x_.test(al, al);
-    for (size_t i = saved.size(); i-- > 0;) x_.pop(saved[i]);
-    x_.ret();
-    return routine;
-  }
-
   void write_block(std::span<const Operation> block) {
+    first_site_ = sites_.size();
     std::vector<Step> steps(block.size());
-    LiveFlags live;
-    for (size_t i = block.size(); i-- > 0;) {
-      if (block[i].instruction.suffix == isa::Suffix::Jump) live = {};
-      steps[i].live_after = live;
-      live = live_before(block[i], live);
-    }
-
-    x_.cmp(X86Writer::kClock, x_.in_sprint(offsetof(Sprint, limit)));
-    x_.jns(exit_);
+    std::vector<Tally> tallies;
     Tally tally;
     for (size_t i = 0; i < block.size(); ++i) {
       const Operation& operation = block[i];
-      x_.write_checks(operation, steps[i].detours);
-      x_.write_logs(operation, tally.instructions++);
-      x_.inc(qword[X86Writer::kExecuted + operation.site * sizeof(uint64_t)]);
-      if (i == 0) count_first_conflict(operation);
-      if (i > 0 && operation.conflicts_after(block[i - 1].writes)) ++tally.conflicts;
-      if (operation.spins) ++tally.spins;
-      steps[i].tally_after = tally;
-      if (operation.shape.op == isa::Op::Release) x_.write_release(i, tally.conflicts);
-      x_.write_effect(operation, steps[i].live_after, steps[i].taken);
+      sites_.push_back(operation.site);
+      if (i > 0 && operation.conflicts_after(block[i - 1].writes)) {
+        tally.replays += context_.replay_turns;
+      }
+      steps[i].operation = &operation;
+      steps[i].turns_before = tally.instructions++ + tally.replays;
+      steps[i].entry_offset = tally.journal_bytes;
+      tally.journal_bytes += journal_words(operation.shape.op) * sizeof(JournalWord);
+      tally.spins += operation.spins ? 1 : 0;
+      tallies.push_back(tally);
     }
+    find_live_carries(steps);
+
+    x_.begin_block();
+    x_.cmp(X86Writer::kClock.cvt32(), word_of_sprint(offsetof(Sprint, limit)));
+    x_.jae(exit_);
+    count_first_replays(block.front(), 1);
+    for (Step& step : steps) x_.write_step(step);
     write_end(block.back(), tally);
-    write_side_exits(block, steps);
+    write_side_exits(steps, tallies);
   }
 
-  void write_side_exits(std::span<const Operation> block, std::span<Step> steps) {
-    for (size_t i = 0; i < block.size(); ++i) {
-      const Operation& operation = block[i];
-      if (X86Writer::jumps_on_condition(operation)) {
-        x_.L(steps[i].taken);
-        leave_after(operation, steps[i].tally_after);
-        go_to(operation.instruction.target);
-      }
-      if (accesses_wram(operation.shape.op)) {
-        x_.L(steps[i].detours.unclaimed);
-        x_.call(is_load(operation.shape.op) ? claim_to_read_ : claim_to_write_);
-        x_.jnz(steps[i].detours.claimed);
-      }
-      if (X86Writer::has_checks(operation)) {
-        x_.L(steps[i].detours.declined);
-        if (i > 0) leave_after(block[i - 1], steps[i - 1].tally_after);
-        x_.mov(rax, reinterpret_cast<uintptr_t>(&operation));
-        x_.jmp(declined_exit_, X86Writer::T_NEAR);
-      }
+  /// The exits that are often taken come first, so that they share the host's cache lines.
+  void write_side_exits(std::span<Step> steps, std::span<const Tally> tallies) {
+    for (size_t i = 0; i < steps.size(); ++i) {
+      const Operation& operation = *steps[i].operation;
+      if (!X86Writer::jumps_on_condition(operation)) continue;
+      x_.L(steps[i].taken);
+      leave_after(operation, tallies[i]);
+      go_to(operation.instruction.target);
+    }
+    for (size_t i = 0; i < steps.size(); ++i) {
+      const Operation& operation = *steps[i].operation;
+      if (!X86Writer::has_checks(operation)) continue;
+      if (accesses_wram(operation.shape.op)) x_.write_foreign_access(steps[i]);
+      x_.L(steps[i].declined);
+      i > 0 ? leave_after(*steps[i - 1].operation, tallies[i - 1])
+            : count_first_replays(operation, -1);
+      x_.mov(rax, reinterpret_cast<uintptr_t>(&operation));
+      x_.jmp(declined_exit_, X86Writer::T_NEAR);
     }
   }
 
   /// Only the first operation's predecessor is not known beforehand.
-  void count_first_conflict(const Operation& operation) {
+  void count_first_replays(const Operation& operation, int times) {
     if (operation.hazards == 0) return;
-    const Xbyak::Address conflicts = x_.in_sprint(offsetof(Sprint, conflicts));
-    if (operation.conflicts_after(0)) return x_.inc(conflicts);
     Xbyak::Label counted;
-    x_.test(x_.just_written(), operation.hazards);
-    x_.jz(counted);
-    x_.inc(conflicts);
+    if (!operation.conflicts_after(0)) {
+      x_.test(x_.just_written(), operation.hazards);
+      x_.jz(counted);
+    }
+    const uint32_t turns = times * context_.replay_turns;
+    x_.add(X86Writer::kClock, turns * Stamp::kLap);
+    x_.add(word_of_sprint(offsetof(Sprint, replays)), turns);
     x_.L(counted);
   }
 
@@ -226,14 +210,18 @@ class X86Compiler : public Compiler {
   }
 
   void leave_after(const Operation& last, Tally tally) {
-    const Sprint::Stretch stretch{static_cast<uint16_t>(last.pc + 1 - tally.instructions),
-                                  static_cast<uint16_t>(tally.instructions)};
-    x_.mov(dword[X86Writer::kNextStretch], std::bit_cast<uint32_t>(stretch));
-    x_.add(X86Writer::kNextStretch, sizeof stretch);
-    x_.add(X86Writer::kClock, tally.instructions);
-    if (tally.conflicts > 0) x_.add(x_.in_sprint(offsetof(Sprint, conflicts)), tally.conflicts);
-    if (tally.spins > 0) x_.add(x_.in_sprint(offsetof(Sprint, spins)), tally.spins);
+    const Stretch stretch{static_cast<uint16_t>(last.pc + 1 - tally.instructions),
+                          static_cast<uint16_t>(tally.instructions)};
+    x_.mov(dword[X86Writer::kJournal], std::bit_cast<uint32_t>(stretch));
+    x_.add(X86Writer::kJournal, tally.journal_bytes);
+    x_.add(X86Writer::kClock, (tally.instructions + tally.replays) * Stamp::kLap);
+    if (tally.replays > 0) x_.add(word_of_sprint(offsetof(Sprint, replays)), tally.replays);
+    if (tally.spins > 0) x_.add(word_of_sprint(offsetof(Sprint, spins)), tally.spins);
     x_.mov(x_.just_written(), last.writes);
+
+    uint64_t& counter = counters_[counted_.size()] = 0;
+    counted_.push_back({first_site_, tally.instructions});
+    x_.inc(qword[rip + &counter]);
   }
 
   void go_to(uint32_t pc) {
@@ -247,10 +235,14 @@ class X86Compiler : public Compiler {
   Context context_;
   size_t capacity_;
   X86Writer x_;
+  /// Each way out of a block counts how often it is taken.
+  std::span<uint64_t> counters_;
+  std::vector<Counted> counted_;  ///< By counter.
+  std::vector<Site> sites_;       ///< Those of each block in turn.
+  uint32_t first_site_ = 0;       ///< Where the block that is being written starts in `sites_`.
+  Run run_ = nullptr;
   const void* exit_ = nullptr;
   const void* declined_exit_ = nullptr;
-  const void* claim_to_read_ = nullptr;
-  const void* claim_to_write_ = nullptr;
 };
 
 }  // namespace

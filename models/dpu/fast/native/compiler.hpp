@@ -14,6 +14,8 @@ namespace pimgc::dpu::fast::native {
 struct Context {
   Operation* const* by_pc;
   uint32_t wram_bytes;
+  uint32_t lock_bits;
+  uint32_t replay_turns;
 };
 
 class Compiler {
@@ -44,6 +46,8 @@ class Compiler {
 
   /// Compiles as many of these consecutive operations as form a block; perhaps none.
   virtual Block compile(std::span<const Operation> operations) = 0;
+  /// Adds how often the blocks have run each site's instruction since the last call.
+  virtual void hand_in_counts(std::span<uint64_t> executed) = 0;
   /// Whether another block may not fit.
   virtual bool is_full() const = 0;
 };

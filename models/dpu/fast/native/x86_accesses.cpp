@@ -1,113 +1,60 @@
-// The part of X86Writer that checks and logs what an instruction shares: WRAM, locks and records.
+// The part of X86Writer for what an instruction shares: WRAM, locks and records.
 #ifdef __x86_64__
 
+#include <array>
 #include <bit>
 
+#include "models/dpu/fast/claims.hpp"
 #include "models/dpu/fast/native/x86_writer.hpp"
 
 namespace pimgc::dpu::fast::native {
-namespace {
 
-uint32_t access_bytes(Op op) {
-  if (is_among(op, {Op::Lbs, Op::Lbu, Op::Sb})) return 1;
-  if (is_among(op, {Op::Lhs, Op::Lhu, Op::Sh})) return 2;
-  return op == Op::Lw || op == Op::Sw ? 4 : 8;
+static_assert(sizeof(Claim) == kCellBytes, "a cell's address is also the offset of its claim");
+static_assert(offsetof(Claim, last_use) == 0 && sizeof(Stamp) == 4);
+
+void X86Writer::write_routines() {
+  claim_to_read_ = write_claim_routine(Access::Read);
+  claim_to_write_ = write_claim_routine(Access::Write);
 }
 
-}  // namespace
-
-void X86Writer::write_checks(const Operation& operation, Detours& detours) {
-  const isa::Instruction& instruction = operation.instruction;
-  const Xbyak::Label& declined = detours.declined;
-  if (operation.actions != nullptr) {
-    for (const Actions::Nonzero& check : operation.actions->nonzero) {
-      cmp(dpu_register(check.number), 0);
-      je(declined, T_NEAR);
-    }
-  }
-  if (operation.recordings > 0) {
-    mov(rdx, qword[kSprint + offsetof(Sprint, next_record)]);
-    add(rdx, operation.recordings * sizeof(Record));
-    cmp(rdx, qword[kSprint + offsetof(Sprint, records_end)]);
-    ja(declined, T_NEAR);
-  }
-  if (accesses_wram(instruction.op)) return check_access(instruction, detours);
-  if (instruction.op == Op::Release) return check_release(instruction, declined);
-  if (instruction.op == Op::Call) {
-    get_b(eax, instruction);
-    add(eax, dpu_register(instruction.ra));
-    cmp(eax, in_sprint(offsetof(Sprint, code_size)));
-    jae(declined, T_NEAR);
-  } else if (operation.shape.checks_stack) {
-    get_b(eax, instruction);
-    add(eax, dpu_register(instruction.ra));
-    cmp(eax, in_sprint(offsetof(Sprint, lowest_stack_pointer)));
-    jl(declined, T_NEAR);
-  }
+/// The routine takes the cell's address in ecx and the stamp in edx, and clears the host's zero
+/// flag if it gets the claim. It keeps every register but rdx.
+const void* X86Writer::write_claim_routine(Access access) {
+  const void* routine = getCurr();
+  // An even number of pushes leaves the stack aligned for the call.
+  const std::array saved = {rax, rcx, rsi, rdi, r8, r9, r10, r11};
+  for (const Xbyak::Reg64& reg : saved) push(reg);
+  const auto try_to_use = +[](Claims& claims, uint32_t address, Stamp use, Access wanted) noexcept {
+    return claims.try_to_use(address / kCellBytes, use, wanted);
+  };
+  mov(rdi, qword[in_sprint(offsetof(Sprint, arbiter))]);
+  mov(esi, ecx);
+  mov(ecx, static_cast<int>(access));
+  mov(rax, reinterpret_cast<uintptr_t>(try_to_use));
+  call(rax);
+  test(al, al);
+  for (size_t i = saved.size(); i-- > 0;) pop(saved[i]);
+  ret();
+  return routine;
 }
 
-/// Leaves the address in eax, and its cell in ecx.
-void X86Writer::check_access(const isa::Instruction& instruction, Detours& detours) {
-  const Xbyak::Label& declined = detours.declined;
-  const uint32_t misaligned = access_bytes(instruction.op) - 1;
-  const auto offset = static_cast<uint32_t>(instruction.offset);
-  if (instruction.ra == isa::kZero && offset < wram_bytes_ && (offset & misaligned) == 0) {
-    mov(eax, offset);
-    mov(ecx, offset / kCellBytes);
-  } else {
-    get_a(eax, instruction);
-    if (offset != 0) add(eax, offset);
-    test(eax, ~(std::bit_ceil(wram_bytes_) - 1) | misaligned);
-    jnz(declined, T_NEAR);
-    if (!std::has_single_bit(wram_bytes_)) {
-      cmp(eax, wram_bytes_);
-      jae(declined, T_NEAR);
-    }
-    mov(ecx, eax);
-    shr(ecx, std::countr_zero(kCellBytes));
+void X86Writer::check_marks(const Step& step) {
+  const Operation& operation = *step.operation;
+  if (operation.actions == nullptr) return;
+  for (const Actions::Nonzero& check : operation.actions->nonzero) {
+    cmp(dpu_register(check.number), 0);
+    je(step.declined, T_NEAR);
   }
-  const size_t set = is_load(instruction.op) ? offsetof(Claim, readers) : offsetof(Claim, writer);
-  test(dword[kClaims + rcx * sizeof(Claim) + set], kKey);
-  jz(detours.unclaimed, T_NEAR);
-  L(detours.claimed);
+  if (operation.recordings == 0) return;
+  mov(rdx, qword[in_sprint(offsetof(Sprint, next_record))]);
+  add(rdx, operation.recordings * sizeof(Record));
+  cmp(rdx, qword[in_sprint(offsetof(Sprint, records_end))]);
+  ja(step.declined, T_NEAR);
 }
 
-/// Leaves the lock's bit in rax, and the address of its LockUsers in rcx.
-void X86Writer::check_release(const isa::Instruction& instruction, const Xbyak::Label& declined) {
-  get_b(eax, instruction);
-  add(eax, dpu_register(instruction.ra));
-  cmp(eax, in_sprint(offsetof(Sprint, lock_bits)));
-  jae(declined, T_NEAR);
-  cmp(in_sprint(offsetof(Sprint, release.bit)), Sprint::Release::kNone);
-  jne(declined, T_NEAR);
-  mov(rdx, qword[kSprint + offsetof(Sprint, locks)]);
-  cmp(byte[rdx + rax], 0);
-  je(declined, T_NEAR);
-  imul(ecx, eax, sizeof(LockUsers));
-  add(rcx, qword[kSprint + offsetof(Sprint, lock_users)]);
-  cmp(dword[rcx + offsetof(LockUsers, waiters)], 0);
-  jne(declined, T_NEAR);
-}
-
-void X86Writer::write_release(uint32_t index, uint32_t conflicts) {
-  mov(rdx, qword[kSprint + offsetof(Sprint, locks)]);
-  mov(byte[rdx + rax], 0);
-  mov(rdx, qword[kSprint + offsetof(Sprint, lane)]);
-  mov(qword[rcx + offsetof(LockUsers, releaser)], rdx);
-  mov(in_sprint(offsetof(Sprint, release.bit)), eax);
-  lea(eax, ptr[kClock.cvt64() + index]);
-  mov(in_sprint(offsetof(Sprint, release.clock)), eax);
-  mov(eax, in_sprint(offsetof(Sprint, conflicts)));
-  add(eax, conflicts);
-  mov(in_sprint(offsetof(Sprint, release.conflicts)), eax);
-}
-
-void X86Writer::write_logs(const Operation& operation, uint32_t index) {
-  if (accesses_wram(operation.instruction.op)) {
-    lea(edx, ptr[kClock.cvt64() + index]);
-    mov(word[kLastUses + rcx * sizeof(uint16_t)], dx);
-  }
-  const Xbyak::Address next_record = qword[kSprint + offsetof(Sprint, next_record)];
+/// It keeps rax and rcx.
+void X86Writer::write_records(const Operation& operation) {
+  const Xbyak::Address next_record = qword[in_sprint(offsetof(Sprint, next_record))];
   for (uint32_t i = 0; i < operation.recordings; ++i) {
     const auto& [name, numbers] = operation.actions->recordings[i];
     mov(rdx, next_record);
@@ -121,39 +68,164 @@ void X86Writer::write_logs(const Operation& operation, uint32_t index) {
   }
 }
 
-void X86Writer::write_load(const isa::Instruction& instruction) {
-  const Xbyak::RegExp address = kWram + rax;
-  switch (instruction.op) {
-    case Op::Lbs: return movsx(eax, byte[address]);
-    case Op::Lbu: return movzx(eax, byte[address]);
-    case Op::Lhs: return movsx(eax, word[address]);
-    case Op::Lhu: return movzx(eax, word[address]);
-    case Op::Lw: return mov(eax, dword[address]);
-    default: mov(ecx, dword[address]); return mov(eax, dword[address + 4]);
-  }
+/// Into rdx, as kClock holds it.
+void X86Writer::get_stamp(const Step& step) {
+  lea(rdx, ptr[kClock + step.turns_before * Stamp::kLap]);
 }
 
-void X86Writer::write_store(const isa::Instruction& instruction) {
-  mov(rdx, qword[kWram + rcx * kCellBytes]);
-  mov(qword[kNextOverwrite + offsetof(Sprint::Overwrite, old_contents)], rdx);
-  mov(dword[kNextOverwrite + offsetof(Sprint::Overwrite, cell)], ecx);
-  add(kNextOverwrite, sizeof(Sprint::Overwrite));
+/// Empty unless the access is always to the same address, and that is allowed.
+std::optional<uint32_t> X86Writer::fixed_address(const isa::Instruction& instruction) const {
+  const auto address = static_cast<uint32_t>(instruction.offset);
+  const bool is_allowed =
+      address < context_.wram_bytes && address % access_bytes(instruction.op) == 0;
+  return instruction.ra == isa::kZero && is_allowed ? std::optional(address) : std::nullopt;
+}
 
-  const Xbyak::RegExp address = kWram + rax;
+X86Writer::Place X86Writer::place_of(const isa::Instruction& instruction) const {
+  if (const std::optional<uint32_t> address = fixed_address(instruction)) {
+    return {kWram + *address, kClaims + *address / kCellBytes * kCellBytes};
+  }
+  return {kWram + rax, kClaims + (access_bytes(instruction.op) == kCellBytes ? rax : rcx)};
+}
+
+/// Sets the registers that `place_of` names, and claims the cell.
+void X86Writer::check_access(Step& step) {
+  const isa::Instruction& instruction = step.operation->instruction;
+  const uint32_t bytes = access_bytes(instruction.op);
+  if (!fixed_address(instruction)) {
+    if (in_result_ == instruction.ra) {
+      lea(eax, ptr[kResult.cvt64() + instruction.offset]);
+    } else {
+      get_register(eax, instruction.ra);
+      if (instruction.offset != 0) add(eax, instruction.offset);
+    }
+    test(eax, ~(std::bit_ceil(context_.wram_bytes) - 1) | (bytes - 1));
+    jnz(step.declined, T_NEAR);
+    if (!std::has_single_bit(context_.wram_bytes)) {
+      cmp(eax, context_.wram_bytes);
+      jae(step.declined, T_NEAR);
+    }
+    if (bytes < kCellBytes) {
+      mov(ecx, eax);
+      and_(ecx, ~(kCellBytes - 1));
+    }
+  }
+  const Xbyak::RegExp claim = place_of(instruction).claim;
+  cmp(byte[claim], kClock.cvt8());
+  jne(step.foreign, T_NEAR);
+  L(step.owned);
+  get_stamp(step);
+  is_load(instruction.op) ? mov(dword[claim], edx) : mov(qword[claim], rdx);
+  L(step.claimed);
+}
+
+/// It does the common cases of Claims::try_to_use, and calls that for the others.
+void X86Writer::write_foreign_access(Step& step) {
+  const isa::Instruction& instruction = step.operation->instruction;
+  const bool loads = is_load(instruction.op);
+  const Xbyak::RegExp claim = place_of(instruction).claim;
+  const auto get_cell_address = [&] {
+    if (const std::optional<uint32_t> address = fixed_address(instruction)) {
+      mov(ecx, *address / kCellBytes * kCellBytes);
+    } else if (access_bytes(instruction.op) == kCellBytes) {
+      mov(ecx, eax);
+    }
+  };
+  L(step.foreign);
+  if (loads) {
+    Xbyak::Label unshared;
+    cmp(byte[claim], Claim::kShared.tasklet());
+    jne(unshared);
+    get_cell_address();
+    shr(ecx, std::countr_zero(kCellBytes / sizeof(Stamp)));
+    add(rcx, qword[in_sprint(offsetof(Sprint, shared_reads))]);
+    get_stamp(step);
+    mov(dword[rcx], edx);
+    jmp(step.claimed);
+    L(unshared);
+  }
+  Xbyak::Label recent;
+  mov(edx, dword[claim]);
+  cmp(edx, dword[in_sprint(offsetof(Sprint, settled))]);
+  if (loads) {
+    jae(recent);
+    mov(dword[claim + offsetof(Claim, is_written)], 0);
+    jmp(step.owned);
+  } else {
+    jb(step.owned);
+  }
+  L(recent);
+  get_cell_address();
+  get_stamp(step);
+  call(loads ? claim_to_read_ : claim_to_write_);
+  jnz(step.claimed);
+}
+
+void X86Writer::write_load(const Step& step) {
+  const isa::Instruction& instruction = step.operation->instruction;
+  const Xbyak::RegExp address = place_of(instruction).bytes;
+  const Xbyak::RegExp entry = kJournal + step.entry_offset;
+  switch (instruction.op) {
+    case Op::Lbs: movsx(eax, byte[address]); break;
+    case Op::Lbu: movzx(eax, byte[address]); break;
+    case Op::Lhs: movsx(eax, word[address]); break;
+    case Op::Lhu: movzx(eax, word[address]); break;
+    case Op::Lw: mov(eax, dword[address]); break;
+    default:
+      mov(rax, qword[address]);
+      mov(qword[entry], rax);
+      rol(rax, 32);  // A pair's first register holds its high word.
+      return mov(qword[in_tasklet(4 * instruction.rc)], rax);
+  }
+  mov(dword[entry], eax);
+  put_result(instruction, eax);
+}
+
+void X86Writer::write_store(const Step& step) {
+  const isa::Instruction& instruction = step.operation->instruction;
+  const uint32_t bytes = access_bytes(instruction.op);
+  const Xbyak::RegExp address = place_of(instruction).bytes;
+  const Xbyak::RegExp entry = kJournal + step.entry_offset;
+  const std::optional<uint32_t> fixed = fixed_address(instruction);
+  fixed ? mov(dword[entry], *fixed) : mov(dword[entry], eax);
+  // A load that is wider than a recent store to the same bytes would stall the host.
+  const Xbyak::Reg old_bytes = edx.changeBit(8 * static_cast<int>(bytes));
+  mov(old_bytes, ptr[address]);
+  mov(ptr[entry + sizeof(JournalWord)], old_bytes);
+
   if (instruction.source == isa::Source::Pair) {
     mov(ecx, dpu_register(instruction.rb));
     mov(edx, dpu_register(instruction.rb + 1));
     shl(rcx, 32);
     or_(rcx, rdx);
-    return mov(qword[address], rcx);
+  } else if (instruction.source == isa::Source::Register && in_result_ == instruction.rb) {
+    return mov(ptr[address], kResult.changeBit(old_bytes.getBit()));
+  } else {
+    get_b(ecx, instruction);
+    if (instruction.op == Op::Sd) movsxd(rcx, ecx);
   }
-  get_b(ecx, instruction);
-  switch (instruction.op) {
-    case Op::Sb: return mov(byte[address], cl);
-    case Op::Sh: return mov(word[address], cx);
-    case Op::Sw: return mov(dword[address], ecx);
-    default: movsxd(rcx, ecx); return mov(qword[address], rcx);
-  }
+  mov(ptr[address], ecx.changeBit(old_bytes.getBit()));
+}
+
+/// Leaves the lock's bit in rax, and Sprint::locks in rcx.
+void X86Writer::check_release(const Step& step) {
+  get_sum_of_sources(step.operation->instruction);
+  cmp(eax, context_.lock_bits);
+  jae(step.declined, T_NEAR);
+  mov(rcx, qword[in_sprint(offsetof(Sprint, locks))]);
+  cmp(byte[rcx + rax], 0);
+  je(step.declined, T_NEAR);
+}
+
+void X86Writer::write_release(const Step& step) {
+  const Xbyak::RegExp users = rcx + rax * sizeof(LockUsers);
+  mov(byte[rcx + rax], 0);
+  mov(dword[kJournal + step.entry_offset], eax);
+  mov(rcx, qword[in_sprint(offsetof(Sprint, lock_users))]);
+  get_stamp(step);
+  mov(dword[users + offsetof(LockUsers, release)], edx);
+  mov(edx, dword[users + offsetof(LockUsers, waiters)]);
+  or_(dword[in_sprint(offsetof(Sprint, passed_waiters))], edx);
 }
 
 }  // namespace pimgc::dpu::fast::native

@@ -7,7 +7,6 @@
 namespace pimgc::dpu::fast::native {
 namespace {
 
-bool is_pair_step(Op op) { return op >= Op::MulStep && op <= Op::Swapd; }
 bool is_addition(Op op) { return op == Op::Add || op == Op::Addc; }
 
 bool can_test(const isa::Instruction& instruction) {
@@ -18,6 +17,11 @@ bool can_test(const isa::Instruction& instruction) {
   if (condition == Small || condition == Large) return instruction.op == Op::Mul;
   if (condition <= Nc) return sets_carry(instruction.op);
   return condition <= Xgtu && sets_carry(instruction.op) && !is_addition(instruction.op);
+}
+
+bool reads_zero_flag(const isa::Instruction& instruction) {
+  using enum Condition;
+  return is_among(instruction.condition, {Xz, Xnz, Xles, Xgts, Xleu, Xgtu});
 }
 
 }  // namespace
@@ -47,13 +51,42 @@ bool X86Writer::jumps_on_condition(const Operation& operation) {
          instruction.op != Op::Release;
 }
 
-bool X86Writer::reads_zero_flag(const Operation& operation) {
-  using enum Condition;
-  return is_among(operation.instruction.condition, {Xz, Xnz, Xles, Xgts, Xleu, Xgtu});
+void X86Writer::write_step(Step& step) {
+  const Operation& operation = *step.operation;
+  const isa::Instruction& instruction = operation.instruction;
+  const Op op = instruction.op;
+  check_marks(step);
+  if (accesses_wram(op)) {
+    check_access(step);
+  } else if (op == Op::Release) {
+    check_release(step);
+  } else if (op == Op::Call) {
+    get_sum_of_sources(instruction);
+    cmp(eax, dword[in_sprint(offsetof(Sprint, code_size))]);
+    jae(step.declined, T_NEAR);
+  } else if (operation.shape.checks_stack) {
+    get_sum_of_sources(instruction);
+    cmp(eax, dword[in_sprint(offsetof(Sprint, lowest_stack_pointer))]);
+    jl(step.declined, T_NEAR);
+  }
+  write_records(operation);
+
+  if (op <= Op::Swapd) return write_arithmetic(step);
+  if (accesses_wram(op)) {
+    is_load(op) ? write_load(step) : write_store(step);
+  } else if (op == Op::Release) {
+    write_release(step);
+  } else if (op == Op::Call && instruction.destination != isa::Destination::None) {
+    mov(ecx, operation.pc + 1);
+    put_result(instruction, ecx);
+  }
+  if (in_result_ && (operation.writes >> *in_result_ & 1) != 0) in_result_.reset();
 }
 
-void X86Writer::get_a(const Xbyak::Reg32& to, const isa::Instruction& instruction) {
-  instruction.ra == isa::kZero ? mov(to, 0) : mov(to, dpu_register(instruction.ra));
+void X86Writer::get_register(const Xbyak::Reg32& to, uint32_t number) {
+  if (number == isa::kZero) return mov(to, 0);
+  if (in_result_ != number) return mov(to, dpu_register(number));
+  if (to != kResult) mov(to, kResult);
 }
 
 void X86Writer::get_b(const Xbyak::Reg32& to, const isa::Instruction& instruction) {
@@ -63,11 +96,8 @@ void X86Writer::get_b(const Xbyak::Reg32& to, const isa::Instruction& instructio
 }
 
 void X86Writer::with_b(const isa::Instruction& instruction, auto write) {
-  if (instruction.source == isa::Source::Immediate) {
-    return write(static_cast<uint32_t>(instruction.immediate));
-  }
-  get_b(ecx, instruction);
-  write(ecx);
+  if (instruction.source == isa::Source::Register) return write(dpu_register(instruction.rb));
+  write(static_cast<uint32_t>(instruction.immediate));
 }
 
 void X86Writer::get_byte(const Xbyak::Reg32& to, uint32_t number, isa::Byte which) {
@@ -76,19 +106,27 @@ void X86Writer::get_byte(const Xbyak::Reg32& to, uint32_t number, isa::Byte whic
   which >= isa::Byte::SignedLow ? movsx(to, source) : movzx(to, source);
 }
 
-/// From eax, and from ecx for the low word of a pair. It keeps the host's flags.
-void X86Writer::put_result(const isa::Instruction& instruction) {
+/// Into eax.
+void X86Writer::get_sum_of_sources(const isa::Instruction& instruction) {
+  if (instruction.ra == isa::kZero) return get_b(eax, instruction);
+  get_register(eax, instruction.ra);
+  with_b(instruction, [&](auto b) { add(eax, b); });
+}
+
+/// The low word of a pair comes from ecx. It keeps the host's flags.
+void X86Writer::put_result(const isa::Instruction& instruction, const Xbyak::Reg32& result) {
   const Xbyak::Address first = dpu_register(instruction.rc);
   const Xbyak::Address second = dpu_register(instruction.rc + 1);
   switch (instruction.destination) {
     case isa::Destination::None: return;
-    case isa::Destination::Register: return mov(first, eax);
-    case isa::Destination::Pair: mov(first, eax); return mov(second, ecx);
-    case isa::Destination::Unsigned: mov(first, 0); return mov(second, eax);
+    case isa::Destination::Register: return mov(first, result);
+    case isa::Destination::Pair: mov(first, result); return mov(second, ecx);
+    case isa::Destination::Unsigned: mov(first, 0); return mov(second, result);
     case isa::Destination::Signed:
+      mov(second, result);
+      mov(eax, result);
       cdq();
-      mov(first, edx);
-      return mov(second, eax);
+      return mov(first, edx);
   }
 }
 
@@ -98,7 +136,7 @@ void X86Writer::write_pair_step(const isa::Instruction& instruction) {
   mov(swaps ? ecx : eax, dpu_register(instruction.rb));
   mov(swaps ? eax : ecx, dpu_register(instruction.rb + 1));
   if (swaps || instruction.op == Op::Movd) return;
-  get_a(edx, instruction);
+  get_register(edx, instruction.ra);
   shl(edx, instruction.immediate);
   if (instruction.op == Op::MulStep) {
     add(edx, ecx);
@@ -113,36 +151,37 @@ void X86Writer::write_pair_step(const isa::Instruction& instruction) {
   }
 }
 
-/// Leaves the result in eax, and the host's flags set. After a subtraction the host's carry is a
-/// borrow, which is the opposite of the DPU's.
+/// Leaves the host's flags set. After a subtraction the host's carry is a borrow, which is the
+/// opposite of the DPU's.
 void X86Writer::write_sum(const isa::Instruction& instruction) {
   const Op op = instruction.op;
   if (op == Op::Add || op == Op::Sub) {
-    get_a(eax, instruction);
-    return with_b(instruction, [&](auto b) { op == Op::Add ? add(eax, b) : sub(eax, b); });
+    get_register(kResult, instruction.ra);
+    return with_b(instruction, [&](auto b) { op == Op::Add ? add(kResult, b) : sub(kResult, b); });
   }
   const bool reverses = op == Op::Rsub || op == Op::Rsubc;
-  get_a(reverses ? ecx : eax, instruction);
-  get_b(reverses ? eax : ecx, instruction);
-  if (op == Op::Rsub) return sub(eax, ecx);
+  get_register(reverses ? ecx : kResult, instruction.ra);
+  get_b(reverses ? kResult : ecx, instruction);
+  if (op == Op::Rsub) return sub(kResult, ecx);
   cmp(carry_flag(), 1);
-  if (op != Op::Addc) return sbb(eax, ecx);
+  if (op != Op::Addc) return sbb(kResult, ecx);
   cmc();
-  adc(eax, ecx);
+  adc(kResult, ecx);
 }
 
-/// Shifts or rotates eax.
+/// Shifts or rotates kResult.
 void X86Writer::write_shift(const isa::Instruction& instruction) {
+  const Xbyak::Reg64 wide = kResult.cvt64();
   const auto shift_by = [&](const auto& count) {
     // clang-format off
     switch (instruction.op) {
-      case Op::Asr: return sar(eax, count);
-      case Op::Lsl: case Op::Lsl1: return shl(eax, count);
-      case Op::Lsr: case Op::Lsr1: return shr(eax, count);
-      case Op::Lslx: shl(rax, count); return shr(rax, 32);
-      case Op::Lsrx: shl(rax, 32); return shr(rax, count);
-      case Op::Rol: return rol(eax, count);
-      default: return ror(eax, count);
+      case Op::Asr: return sar(kResult, count);
+      case Op::Lsl: case Op::Lsl1: return shl(kResult, count);
+      case Op::Lsr: case Op::Lsr1: return shr(kResult, count);
+      case Op::Lslx: shl(wide, count); return shr(wide, 32);
+      case Op::Lsrx: shl(wide, 32); shr(wide, count); return mov(kResult, kResult);
+      case Op::Rol: return rol(kResult, count);
+      default: return ror(kResult, count);
     }
     // clang-format on
   };
@@ -152,45 +191,46 @@ void X86Writer::write_shift(const isa::Instruction& instruction) {
   shift_by(cl);
 }
 
-/// Leaves the result in eax.
 void X86Writer::write_other_arithmetic(const isa::Instruction& instruction) {
   const Op op = instruction.op;
+  const Xbyak::Reg32& r = kResult;
   if (op == Op::Mul) {
-    get_byte(eax, instruction.ra, instruction.byte_a);
+    get_byte(r, instruction.ra, instruction.byte_a);
     get_byte(ecx, instruction.rb, instruction.byte_b);
-    return imul(eax, ecx);
+    return imul(r, ecx);
   }
-  get_a(eax, instruction);
-  if (is_among(op, {Op::Andn, Op::Orn, Op::Lsl1, Op::Lsr1})) not_(eax);
+  get_register(r, instruction.ra);
+  if (is_among(op, {Op::Andn, Op::Orn, Op::Lsl1, Op::Lsr1})) not_(r);
   const int shift = instruction.immediate;
   const Xbyak::Address rb = dpu_register(instruction.rb);
   // clang-format off
   switch (op) {
     case Op::And: case Op::Andn: case Op::Nand:
-      with_b(instruction, [&](auto b) { and_(eax, b); }); break;
+      with_b(instruction, [&](auto b) { and_(r, b); }); break;
     case Op::Or: case Op::Orn: case Op::Nor:
-      with_b(instruction, [&](auto b) { or_(eax, b); }); break;
+      with_b(instruction, [&](auto b) { or_(r, b); }); break;
     case Op::Xor: case Op::Nxor:
-      with_b(instruction, [&](auto b) { xor_(eax, b); }); break;
-    case Op::LslAdd: shl(eax, shift); add(eax, rb); break;
-    case Op::LslSub: shl(eax, shift); neg(eax); add(eax, rb); break;
-    case Op::LsrAdd: shr(eax, shift); add(eax, rb); break;
-    case Op::RolAdd: rol(eax, shift); add(eax, rb); break;
-    case Op::Cao: popcnt(eax, eax); break;
-    case Op::Clz: mov(ecx, 63); bsr(eax, eax); cmovz(eax, ecx); xor_(eax, 31); break;
-    case Op::Extsb: movsx(eax, al); break;
-    case Op::Extsh: movsx(eax, ax); break;
-    case Op::Extub: movzx(eax, al); break;
-    case Op::Extuh: movzx(eax, ax); break;
+      with_b(instruction, [&](auto b) { xor_(r, b); }); break;
+    case Op::LslAdd: shl(r, shift); add(r, rb); break;
+    case Op::LslSub: shl(r, shift); neg(r); add(r, rb); break;
+    case Op::LsrAdd: shr(r, shift); add(r, rb); break;
+    case Op::RolAdd: rol(r, shift); add(r, rb); break;
+    case Op::Cao: popcnt(r, r); break;
+    case Op::Clz: mov(ecx, 63); bsr(r, r); cmovz(r, ecx); xor_(r, 31); break;
+    case Op::Extsb: movsx(r, r.cvt8()); break;
+    case Op::Extsh: movsx(r, r.cvt16()); break;
+    case Op::Extub: movzx(r, r.cvt8()); break;
+    case Op::Extuh: movzx(r, r.cvt16()); break;
     default: write_shift(instruction);
   }
   // clang-format on
-  if (is_among(op, {Op::Nand, Op::Nor, Op::Nxor, Op::Lsl1, Op::Lsr1})) not_(eax);
+  if (is_among(op, {Op::Nand, Op::Nor, Op::Nxor, Op::Lsl1, Op::Lsr1})) not_(r);
 }
 
-/// Comes while the host's flags describe eax, and before the DPU's registers change. If the
+/// Comes while the host's flags describe the result, and before the DPU's registers change. If the
 /// condition looks at the earlier zero flag, that is in dl.
-X86Writer::HostCondition X86Writer::write_condition(const isa::Instruction& instruction) {
+X86Writer::HostCondition X86Writer::write_condition(const isa::Instruction& instruction,
+                                                    const Xbyak::Reg32& result) {
   using enum Condition;
   using X = CodeGenerator;
   struct Opposites {
@@ -214,11 +254,11 @@ X86Writer::HostCondition X86Writer::write_condition(const isa::Instruction& inst
     case True: case False: cmp(eax, eax); return means(True, kEqual);
     case Z: case Nz: return means(Z, kEqual);
     case Pl: case Mi: return means(Mi, kSign);
-    case E: case O: test(al, 1); return means(E, kEqual);
+    case E: case O: test(result, 1); return means(E, kEqual);
     case Sz: case Snz: cmp(a, 0); return means(Sz, kEqual);
     case Spl: case Smi: cmp(a, 0); return means(Smi, kSign);
     case Se: case So: test(a, 1); return means(Se, kEqual);
-    case Max: case Nmax: cmp(eax, 32); return means(Max, kEqual);
+    case Max: case Nmax: cmp(result, 32); return means(Max, kEqual);
     case Ov: case Nov: return means(Ov, kOverflow);
     case C: case Nc: return means(is_addition(instruction.op) ? C : Nc, kBelow);
     case Ltu: case Geu: return means(Ltu, kBelow);
@@ -235,49 +275,42 @@ X86Writer::HostCondition X86Writer::write_condition(const isa::Instruction& inst
   // clang-format on
 }
 
-void X86Writer::write_effect(const Operation& operation, LiveFlags live_after,
-                             const Xbyak::Label& taken) {
-  const isa::Instruction& instruction = operation.instruction;
+void X86Writer::write_arithmetic(const Step& step) {
+  const isa::Instruction& instruction = step.operation->instruction;
   const Op op = instruction.op;
-  if (op == Op::Nop || op == Op::Release) return;
-  if (op == Op::Call) {
-    mov(ecx, eax);
-    mov(eax, operation.pc + 1);
-    put_result(instruction);
-    return mov(eax, ecx);
-  }
-  if (accesses_wram(op)) {
-    is_load(op) ? write_load(instruction) : write_store(instruction);
-    return put_result(instruction);
+  const bool is_set = instruction.suffix == isa::Suffix::Set;
+  const bool has_condition = is_set || jumps_on_condition(*step.operation);
+  const Xbyak::Reg32& result = sets_zero(op) ? kResult : eax;
+  if (reads_zero_flag(instruction)) {
+    test(kResult, kResult);
+    setz(dl);
   }
 
-  const bool is_plain = instruction.suffix != isa::Suffix::Set && !jumps_on_condition(operation);
-  const bool stores_zero = sets_zero(op) && live_after.zero;
-  if (op == Op::Or && is_plain && !stores_zero && instruction.source == isa::Source::Immediate &&
-      instruction.destination == isa::Destination::Register && instruction.ra == isa::kZero) {
-    return mov(dpu_register(instruction.rc), static_cast<uint32_t>(instruction.immediate));
-  }
-  if (sets_carry(op)) {
+  const bool is_move = op == Op::Or && !has_condition && instruction.source == isa::Source::Immediate;
+  if (is_move && instruction.ra == isa::kZero) {
+    get_b(kResult, instruction);
+  } else if (is_move && instruction.immediate == 0) {
+    get_register(kResult, instruction.ra);
+  } else if (sets_carry(op)) {
     write_sum(instruction);
+    if (step.is_carry_live) is_addition(op) ? setc(carry_flag()) : setnc(carry_flag());
   } else {
-    is_pair_step(op) ? write_pair_step(instruction) : write_other_arithmetic(instruction);
-    if ((stores_zero || !is_plain) && !is_among(op, {Op::And, Op::Or, Op::Xor})) test(eax, eax);
+    sets_zero(op) ? write_other_arithmetic(instruction) : write_pair_step(instruction);
+    if (has_condition && !is_among(op, {Op::And, Op::Or, Op::Xor})) test(result, result);
   }
-  if (reads_zero_flag(operation)) movzx(edx, zero_flag());
-  if (stores_zero) setz(zero_flag());
-  if (sets_carry(op) && live_after.carry) {
-    is_addition(op) ? setc(carry_flag()) : setnc(carry_flag());
-  }
-  if (is_plain) return put_result(instruction);
 
-  const HostCondition host = write_condition(instruction);
-  if (instruction.suffix == isa::Suffix::Set) {
+  const bool is_kept =
+      sets_zero(op) && !is_set && instruction.destination == isa::Destination::Register;
+  in_result_ = is_kept ? std::optional<uint32_t>(instruction.rc) : std::nullopt;
+  if (!has_condition) return put_result(instruction, result);
+  const HostCondition host = write_condition(instruction, result);
+  if (is_set) {
     (this->*host.set)(al);
     movzx(eax, al);
-    return put_result(instruction);
+    return put_result(instruction, eax);
   }
-  put_result(instruction);
-  (this->*host.jump)(taken, T_NEAR);
+  put_result(instruction, result);
+  (this->*host.jump)(step.taken, T_NEAR);
 }
 
 }  // namespace pimgc::dpu::fast::native

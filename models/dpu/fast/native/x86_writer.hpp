@@ -6,8 +6,9 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 
-#include "models/dpu/fast/sprint.hpp"
+#include "models/dpu/fast/native/compiler.hpp"
 
 namespace pimgc::dpu::fast::native {
 
@@ -19,55 +20,54 @@ bool is_among(T value, std::initializer_list<T> values) {
   return std::ranges::find(values, value) != values.end();
 }
 
-/// Which of a tasklet's flags somebody may look at before they are set again.
-struct LiveFlags {
-  bool zero = true;
-  bool carry = true;
-};
-
-/// A DPU's registers and flags stay in its Tasklet, and rax, rcx and rdx are free for any use.
+/// A DPU's registers and its carry stay in the Sprint, and rax, rcx and rdx are free for any use.
 class X86Writer : public Xbyak::CodeGenerator {
  public:
-  X86Writer(size_t capacity_bytes, uint32_t wram_bytes)
-      : CodeGenerator(capacity_bytes), wram_bytes_(wram_bytes) {}
+  X86Writer(size_t capacity_bytes, const Context& context)
+      : CodeGenerator(capacity_bytes), context_(context) {}
 
   static bool can_write(const Operation& operation);
-  /// Whether `write_checks` writes anything.
+  /// Whether the operation's code may decline it.
   static bool has_checks(const Operation& operation);
   static bool jumps_on_condition(const Operation& operation);
-  static bool reads_zero_flag(const Operation& operation);
 
-  /// Where an operation's code goes in the rare cases.
-  struct Detours {
-    Xbyak::Label declined;
-    Xbyak::Label unclaimed;  ///< With the cell in ecx. The code there may return to `claimed`.
+  /// One operation of a block. kClock and kJournal keep their values from the block's start.
+  struct Step {
+    const Operation* operation = nullptr;
+    uint32_t turns_before = 0;  ///< From kClock to the turn in which it issues.
+    uint32_t entry_offset = 0;  ///< From kJournal to its entry, in bytes.
+    bool is_carry_live = true;  ///< Somebody may look at the carry before it is set again.
+    Xbyak::Label taken;         ///< Where its condition makes it jump to.
+    Xbyak::Label declined;      ///< Where it goes, having changed nothing, if it cannot run.
+    // An access leaves the straight path at `foreign`, and may come back at one of the others.
+    Xbyak::Label foreign;
+    Xbyak::Label owned;
     Xbyak::Label claimed;
   };
 
-  /// Changes nothing. Keeps what the next two need of its work in rax and rcx.
-  void write_checks(const Operation& operation, Detours& detours);
-  /// Logs the operation's records and its use of a cell. `index` is its place in its block.
-  void write_logs(const Operation& operation, uint32_t index);
-  /// Releases the lock that was checked. `conflicts` are those that the block has yet to count.
-  void write_release(uint32_t index, uint32_t conflicts);
-  /// Goes to `taken` if its condition makes it jump. A call leaves its target in eax.
-  void write_effect(const Operation& operation, LiveFlags live_after, const Xbyak::Label& taken);
+  /// Routines that all blocks call. It comes before any step.
+  void write_routines();
+  void begin_block() { in_result_.reset(); }
+  /// A call leaves its target in eax.
+  void write_step(Step& step);
+  /// For an access to a cell that is not its tasklet's. The code for `declined` must follow.
+  void write_foreign_access(Step& step);
 
-  Xbyak::Address in_sprint(size_t offset) const { return dword[kSprint + offset]; }
+  static Xbyak::RegExp in_sprint(size_t offset) { return kSprint + offset - kSprintBias; }
   Xbyak::Address just_written() const { return dword[in_tasklet(offsetof(Tasklet, just_written))]; }
+  Xbyak::Address zero_flag() const { return byte[in_tasklet(offsetof(Tasklet, zero_flag))]; }
 
+  // The caller saves all of these, so that entering and leaving host code costs little.
   static constexpr Xbyak::Reg64 kSprint{Xbyak::Operand::RDI};
-  static constexpr Xbyak::Reg64 kTasklet{Xbyak::Operand::RSI};
+  static constexpr Xbyak::Reg64 kJournal{Xbyak::Operand::RSI};
   static constexpr Xbyak::Reg64 kWram{Xbyak::Operand::R8};
   static constexpr Xbyak::Reg64 kClaims{Xbyak::Operand::R9};
-  static constexpr Xbyak::Reg32 kClock{Xbyak::Operand::R10};
-  static constexpr Xbyak::Reg32 kKey{Xbyak::Operand::R11};
-  static constexpr Xbyak::Reg64 kExecuted{Xbyak::Operand::RBX};
-  static constexpr Xbyak::Reg64 kNextOverwrite{Xbyak::Operand::RBP};
-  static constexpr Xbyak::Reg64 kLastUses{Xbyak::Operand::R12};
-  static constexpr Xbyak::Reg64 kNextStretch{Xbyak::Operand::R13};
-  /// kTasklet points this far into the Tasklet, so that every offset fits a byte.
-  static constexpr int kTaskletBias = 64;
+  /// Sprint::clock with a 1 above it, which makes it the Claim of a store.
+  static constexpr Xbyak::Reg64 kClock{Xbyak::Operand::R10};
+  /// The result of the last instruction that set the zero flag, and so 0 if that flag is set.
+  static constexpr Xbyak::Reg32 kResult{Xbyak::Operand::R11};
+  /// kSprint points this far into the Sprint, so that most offsets fit a byte.
+  static constexpr int kSprintBias = 128;
 
  private:
   /// A condition of the host, as the instructions that set a byte and that jump on it.
@@ -76,29 +76,50 @@ class X86Writer : public Xbyak::CodeGenerator {
     void (CodeGenerator::*jump)(const Xbyak::Label&, LabelType);
   };
 
-  static Xbyak::RegExp in_tasklet(size_t offset) { return kTasklet + offset - kTaskletBias; }
+  static Xbyak::RegExp in_tasklet(size_t offset) {
+    return in_sprint(offsetof(Sprint, tasklet) + offset);
+  }
   Xbyak::Address dpu_register(uint32_t number) const { return dword[in_tasklet(4 * number)]; }
-  Xbyak::Address zero_flag() const { return byte[in_tasklet(offsetof(Tasklet, zero_flag))]; }
   Xbyak::Address carry_flag() const { return byte[in_tasklet(offsetof(Tasklet, carry_flag))]; }
 
-  void get_a(const Xbyak::Reg32& to, const isa::Instruction& instruction);
+  void get_register(const Xbyak::Reg32& to, uint32_t number);
   void get_b(const Xbyak::Reg32& to, const isa::Instruction& instruction);
-  /// Calls `write` with the second source as a number if it is one, and otherwise in ecx.
+  /// Calls `write` with the second source, as a number or as an operand.
   void with_b(const isa::Instruction& instruction, auto write);
   void get_byte(const Xbyak::Reg32& to, uint32_t number, isa::Byte which);
-  void put_result(const isa::Instruction& instruction);
+  void get_sum_of_sources(const isa::Instruction& instruction);
+  void put_result(const isa::Instruction& instruction, const Xbyak::Reg32& result);
 
-  void check_access(const isa::Instruction& instruction, Detours& detours);
-  void check_release(const isa::Instruction& instruction, const Xbyak::Label& declined);
-  void write_load(const isa::Instruction& instruction);
-  void write_store(const isa::Instruction& instruction);
+  void write_arithmetic(const Step& step);
   void write_pair_step(const isa::Instruction& instruction);
   void write_sum(const isa::Instruction& instruction);
   void write_shift(const isa::Instruction& instruction);
   void write_other_arithmetic(const isa::Instruction& instruction);
-  HostCondition write_condition(const isa::Instruction& instruction);
+  HostCondition write_condition(const isa::Instruction& instruction, const Xbyak::Reg32& result);
 
-  uint32_t wram_bytes_;
+  /// Where an access finds its bytes and its Claim.
+  struct Place {
+    Xbyak::RegExp bytes;
+    Xbyak::RegExp claim;
+  };
+
+  std::optional<uint32_t> fixed_address(const isa::Instruction& instruction) const;
+  Place place_of(const isa::Instruction& instruction) const;
+  const void* write_claim_routine(Access access);
+  void check_marks(const Step& step);
+  void check_access(Step& step);
+  void check_release(const Step& step);
+  void write_records(const Operation& operation);
+  void get_stamp(const Step& step);
+  void write_load(const Step& step);
+  void write_store(const Step& step);
+  void write_release(const Step& step);
+
+  Context context_;
+  const void* claim_to_read_ = nullptr;
+  const void* claim_to_write_ = nullptr;
+  /// The DPU's register whose value kResult holds too.
+  std::optional<uint32_t> in_result_;
 };
 
 }  // namespace pimgc::dpu::fast::native
