@@ -15,8 +15,8 @@ using TaskletSet = uint32_t;
   for (; tasklets != 0; tasklets &= tasklets - 1) visit(std::countr_zero(tasklets));
 }
 
-/// WRAM is claimed in cells of the widest access.
-inline constexpr uint32_t kCellBytes = 8;
+/// WRAM is claimed by the word, since neighbouring words are often different tasklets'.
+inline constexpr uint32_t kCellBytes = 4;
 
 enum class Access : uint8_t { Read, Write };
 

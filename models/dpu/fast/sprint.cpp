@@ -13,7 +13,9 @@ namespace {
 
 struct SprintBus : DecliningBus {
   bool may_use(uint32_t address, uint32_t bytes, Access access) const {
-    return sprint.in_wram(address, bytes) && claim(sprint, address / kCellBytes, access);
+    const uint32_t cell = address / kCellBytes;
+    return sprint.in_wram(address, bytes) && claim(sprint, cell, access) &&
+           (bytes <= kCellBytes || claim(sprint, cell + 1, access));
   }
 
   template <class T>

@@ -41,14 +41,14 @@ struct TurnBus : DecliningBus {
   template <class T>
   T load(uint32_t address) {
     if (!lane.sprint().in_wram(address, sizeof(T))) return decline<T>();
-    scheduler.make_way(lane, address, 1, Access::Read);
+    scheduler.make_way(lane, address, sizeof(T), Access::Read);
     return lane.sprint().read<T>(address);
   }
 
   template <class T>
   void store(uint32_t address, T value) {
     if (!lane.sprint().in_wram(address, sizeof(T))) return decline();
-    scheduler.make_way(lane, address, 1, Access::Write);
+    scheduler.make_way(lane, address, sizeof(T), Access::Write);
     lane.sprint().write(address, value);
   }
 

@@ -109,6 +109,7 @@ class X86Compiler : public Compiler {
   void write_entry_and_exit() {
     const auto pointer = [&](size_t offset) { return qword[X86Writer::in_sprint(offset)]; };
     run_ = x_.getCurr<Run>();
+    x_.push(X86Writer::kSettled.cvt64());
     x_.mov(rax, rsi);
     x_.sub(X86Writer::kSprint, -X86Writer::kSprintBias);
     x_.mov(X86Writer::kJournal, pointer(offsetof(Sprint, journal_end)));
@@ -116,6 +117,7 @@ class X86Compiler : public Compiler {
     x_.mov(X86Writer::kClaims, pointer(offsetof(Sprint, claims)));
     x_.mov(X86Writer::kClock.cvt32(), word_of_sprint(offsetof(Sprint, clock)));
     x_.bts(X86Writer::kClock, 32);
+    x_.mov(X86Writer::kSettled, word_of_sprint(offsetof(Sprint, settled)));
     x_.movzx(X86Writer::kResult, x_.zero_flag());
     x_.xor_(X86Writer::kResult, 1);
     enter_operation();
@@ -127,6 +129,7 @@ class X86Compiler : public Compiler {
       x_.mov(pointer(offsetof(Sprint, journal_end)), X86Writer::kJournal);
       x_.test(X86Writer::kResult, X86Writer::kResult);
       x_.setz(x_.zero_flag());
+      x_.pop(X86Writer::kSettled.cvt64());
       x_.ret();
       return start;
     };
@@ -172,10 +175,10 @@ class X86Compiler : public Compiler {
       leave_after(operation, tallies[i]);
       go_to(operation.instruction.target);
     }
+    for (Step& step : steps) x_.write_detours(step);
     for (size_t i = 0; i < steps.size(); ++i) {
       const Operation& operation = *steps[i].operation;
       if (!X86Writer::has_checks(operation)) continue;
-      if (accesses_wram(operation.shape.op)) x_.write_foreign_access(steps[i]);
       x_.L(steps[i].declined);
       i > 0 ? leave_after(*steps[i - 1].operation, tallies[i - 1])
             : count_first_replays(operation, -1);

@@ -9,8 +9,13 @@
 
 namespace pimgc::dpu::fast::native {
 
-static_assert(sizeof(Claim) == kCellBytes, "a cell's address is also the offset of its claim");
-static_assert(offsetof(Claim, last_use) == 0 && sizeof(Stamp) == 4);
+static_assert(offsetof(Claim, last_use) == 0 && sizeof(Stamp) == kCellBytes);
+
+namespace {
+
+uint32_t cells_of(Op op) { return (access_bytes(op) + kCellBytes - 1) / kCellBytes; }
+
+}  // namespace
 
 void X86Writer::write_routines() {
   claim_to_read_ = write_claim_routine(Access::Read);
@@ -18,11 +23,11 @@ void X86Writer::write_routines() {
 }
 
 /// The routine takes the cell's address in ecx and the stamp in edx, and clears the host's zero
-/// flag if it gets the claim. It keeps every register but rdx.
+/// flag if it gets the claim. It keeps every register.
 const void* X86Writer::write_claim_routine(Access access) {
   const void* routine = getCurr();
-  // An even number of pushes leaves the stack aligned for the call.
-  const std::array saved = {rax, rcx, rsi, rdi, r8, r9, r10, r11};
+  // An odd number of pushes leaves the stack aligned for the call.
+  const std::array saved = {rax, rcx, rdx, rsi, rdi, r8, r9, r10, r11};
   for (const Xbyak::Reg64& reg : saved) push(reg);
   const auto try_to_use = +[](Claims& claims, uint32_t address, Stamp use, Access wanted) noexcept {
     return claims.try_to_use(address / kCellBytes, use, wanted);
@@ -81,14 +86,29 @@ std::optional<uint32_t> X86Writer::fixed_address(const isa::Instruction& instruc
   return instruction.ra == isa::kZero && is_allowed ? std::optional(address) : std::nullopt;
 }
 
-X86Writer::Place X86Writer::place_of(const isa::Instruction& instruction) const {
-  if (const std::optional<uint32_t> address = fixed_address(instruction)) {
-    return {kWram + *address, kClaims + *address / kCellBytes * kCellBytes};
-  }
-  return {kWram + rax, kClaims + (access_bytes(instruction.op) == kCellBytes ? rax : rcx)};
+Xbyak::RegExp X86Writer::bytes_of(const isa::Instruction& instruction) const {
+  const std::optional<uint32_t> address = fixed_address(instruction);
+  return address ? kWram + *address : kWram + rax;
 }
 
-/// Sets the registers that `place_of` names, and claims the cell.
+Xbyak::RegExp X86Writer::claim_of(const isa::Instruction& instruction, uint32_t cell) const {
+  if (const std::optional<uint32_t> address = fixed_address(instruction)) {
+    return kClaims + (*address / kCellBytes + cell) * sizeof(Claim);
+  }
+  const Xbyak::Reg64& aligned = access_bytes(instruction.op) < kCellBytes ? rcx : rax;
+  return kClaims + aligned * (sizeof(Claim) / kCellBytes) + cell * sizeof(Claim);
+}
+
+/// Into ecx.
+void X86Writer::get_cell_address(const isa::Instruction& instruction, uint32_t cell) {
+  if (const std::optional<uint32_t> address = fixed_address(instruction)) {
+    mov(ecx, (*address / kCellBytes + cell) * kCellBytes);
+  } else if (access_bytes(instruction.op) >= kCellBytes) {
+    lea(ecx, ptr[rax + cell * kCellBytes]);
+  }
+}
+
+/// Leaves the address in eax, and rounded down to a cell in ecx if it may need that.
 void X86Writer::check_access(Step& step) {
   const isa::Instruction& instruction = step.operation->instruction;
   const uint32_t bytes = access_bytes(instruction.op);
@@ -110,60 +130,60 @@ void X86Writer::check_access(Step& step) {
       and_(ecx, ~(kCellBytes - 1));
     }
   }
-  const Xbyak::RegExp claim = place_of(instruction).claim;
-  cmp(byte[claim], kClock.cvt8());
-  jne(step.foreign, T_NEAR);
-  L(step.owned);
   get_stamp(step);
-  is_load(instruction.op) ? mov(dword[claim], edx) : mov(qword[claim], rdx);
-  L(step.claimed);
+  for (uint32_t cell = 0; cell < cells_of(instruction.op); ++cell) {
+    const Xbyak::RegExp claim = claim_of(instruction, cell);
+    Detour& detour = step.detours.at(cell);
+    cmp(byte[claim], kClock.cvt8());
+    jne(detour.start, T_NEAR);
+    L(detour.owned);
+    is_load(instruction.op) ? mov(dword[claim], edx) : mov(qword[claim], rdx);
+    L(detour.claimed);
+  }
 }
 
-/// It does the common cases of Claims::try_to_use, and calls that for the others.
-void X86Writer::write_foreign_access(Step& step) {
+void X86Writer::write_detours(Step& step) {
+  const Op op = step.operation->instruction.op;
+  for (uint32_t cell = 0; accesses_wram(op) && cell < cells_of(op); ++cell) write_detour(step, cell);
+}
+
+/// It does the common cases of Claims::try_to_use, and calls that for the others. It keeps the
+/// stamp in rdx.
+void X86Writer::write_detour(Step& step, uint32_t cell) {
   const isa::Instruction& instruction = step.operation->instruction;
   const bool loads = is_load(instruction.op);
-  const Xbyak::RegExp claim = place_of(instruction).claim;
-  const auto get_cell_address = [&] {
-    if (const std::optional<uint32_t> address = fixed_address(instruction)) {
-      mov(ecx, *address / kCellBytes * kCellBytes);
-    } else if (access_bytes(instruction.op) == kCellBytes) {
-      mov(ecx, eax);
-    }
-  };
-  L(step.foreign);
+  const Xbyak::RegExp claim = claim_of(instruction, cell);
+  Detour& detour = step.detours.at(cell);
+  Xbyak::Label unshared;
+  Xbyak::Label recent;
+  L(detour.start);
   if (loads) {
-    Xbyak::Label unshared;
     cmp(byte[claim], Claim::kShared.tasklet());
     jne(unshared);
-    get_cell_address();
-    shr(ecx, std::countr_zero(kCellBytes / sizeof(Stamp)));
+    get_cell_address(instruction, cell);
     add(rcx, qword[in_sprint(offsetof(Sprint, shared_reads))]);
-    get_stamp(step);
     mov(dword[rcx], edx);
-    jmp(step.claimed);
+    jmp(detour.claimed);
     L(unshared);
   }
-  Xbyak::Label recent;
-  mov(edx, dword[claim]);
-  cmp(edx, dword[in_sprint(offsetof(Sprint, settled))]);
+  cmp(dword[claim], kSettled);
   if (loads) {
     jae(recent);
     mov(dword[claim + offsetof(Claim, is_written)], 0);
-    jmp(step.owned);
+    jmp(detour.owned);
+    L(recent);
   } else {
-    jb(step.owned);
+    jb(detour.owned);
   }
-  L(recent);
-  get_cell_address();
-  get_stamp(step);
+  get_cell_address(instruction, cell);
   call(loads ? claim_to_read_ : claim_to_write_);
-  jnz(step.claimed);
+  jnz(detour.claimed);
+  jmp(step.declined, T_NEAR);
 }
 
 void X86Writer::write_load(const Step& step) {
   const isa::Instruction& instruction = step.operation->instruction;
-  const Xbyak::RegExp address = place_of(instruction).bytes;
+  const Xbyak::RegExp address = bytes_of(instruction);
   const Xbyak::RegExp entry = kJournal + step.entry_offset;
   switch (instruction.op) {
     case Op::Lbs: movsx(eax, byte[address]); break;
@@ -184,7 +204,7 @@ void X86Writer::write_load(const Step& step) {
 void X86Writer::write_store(const Step& step) {
   const isa::Instruction& instruction = step.operation->instruction;
   const uint32_t bytes = access_bytes(instruction.op);
-  const Xbyak::RegExp address = place_of(instruction).bytes;
+  const Xbyak::RegExp address = bytes_of(instruction);
   const Xbyak::RegExp entry = kJournal + step.entry_offset;
   const std::optional<uint32_t> fixed = fixed_address(instruction);
   fixed ? mov(dword[entry], *fixed) : mov(dword[entry], eax);

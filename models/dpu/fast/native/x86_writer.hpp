@@ -4,6 +4,7 @@
 #include <xbyak/xbyak.h>
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -31,6 +32,13 @@ class X86Writer : public Xbyak::CodeGenerator {
   static bool has_checks(const Operation& operation);
   static bool jumps_on_condition(const Operation& operation);
 
+  /// The code for a cell that is not its tasklet's, and the two places where that can come back.
+  struct Detour {
+    Xbyak::Label start;
+    Xbyak::Label owned;
+    Xbyak::Label claimed;
+  };
+
   /// One operation of a block. kClock and kJournal keep their values from the block's start.
   struct Step {
     const Operation* operation = nullptr;
@@ -39,10 +47,7 @@ class X86Writer : public Xbyak::CodeGenerator {
     bool is_carry_live = true;  ///< Somebody may look at the carry before it is set again.
     Xbyak::Label taken;         ///< Where its condition makes it jump to.
     Xbyak::Label declined;      ///< Where it goes, having changed nothing, if it cannot run.
-    // An access leaves the straight path at `foreign`, and may come back at one of the others.
-    Xbyak::Label foreign;
-    Xbyak::Label owned;
-    Xbyak::Label claimed;
+    std::array<Detour, 2> detours;  ///< One for each cell that it uses.
   };
 
   /// Routines that all blocks call. It comes before any step.
@@ -50,14 +55,12 @@ class X86Writer : public Xbyak::CodeGenerator {
   void begin_block() { in_result_.reset(); }
   /// A call leaves its target in eax.
   void write_step(Step& step);
-  /// For an access to a cell that is not its tasklet's. The code for `declined` must follow.
-  void write_foreign_access(Step& step);
+  void write_detours(Step& step);
 
   static Xbyak::RegExp in_sprint(size_t offset) { return kSprint + offset - kSprintBias; }
   Xbyak::Address just_written() const { return dword[in_tasklet(offsetof(Tasklet, just_written))]; }
   Xbyak::Address zero_flag() const { return byte[in_tasklet(offsetof(Tasklet, zero_flag))]; }
 
-  // The caller saves all of these, so that entering and leaving host code costs little.
   static constexpr Xbyak::Reg64 kSprint{Xbyak::Operand::RDI};
   static constexpr Xbyak::Reg64 kJournal{Xbyak::Operand::RSI};
   static constexpr Xbyak::Reg64 kWram{Xbyak::Operand::R8};
@@ -66,6 +69,7 @@ class X86Writer : public Xbyak::CodeGenerator {
   static constexpr Xbyak::Reg64 kClock{Xbyak::Operand::R10};
   /// The result of the last instruction that set the zero flag, and so 0 if that flag is set.
   static constexpr Xbyak::Reg32 kResult{Xbyak::Operand::R11};
+  static constexpr Xbyak::Reg32 kSettled{Xbyak::Operand::RBX};
   /// kSprint points this far into the Sprint, so that most offsets fit a byte.
   static constexpr int kSprintBias = 128;
 
@@ -97,14 +101,12 @@ class X86Writer : public Xbyak::CodeGenerator {
   void write_other_arithmetic(const isa::Instruction& instruction);
   HostCondition write_condition(const isa::Instruction& instruction, const Xbyak::Reg32& result);
 
-  /// Where an access finds its bytes and its Claim.
-  struct Place {
-    Xbyak::RegExp bytes;
-    Xbyak::RegExp claim;
-  };
-
   std::optional<uint32_t> fixed_address(const isa::Instruction& instruction) const;
-  Place place_of(const isa::Instruction& instruction) const;
+  /// These hold once the access has been checked. `cell` counts from its first.
+  Xbyak::RegExp bytes_of(const isa::Instruction& instruction) const;
+  Xbyak::RegExp claim_of(const isa::Instruction& instruction, uint32_t cell) const;
+  void get_cell_address(const isa::Instruction& instruction, uint32_t cell);
+  void write_detour(Step& step, uint32_t cell);
   const void* write_claim_routine(Access access);
   void check_marks(const Step& step);
   void check_access(Step& step);
