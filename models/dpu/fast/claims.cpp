@@ -1,6 +1,6 @@
 #include "models/dpu/fast/claims.hpp"
 
-#include <algorithm>
+#include <utility>
 
 namespace pimgc::dpu::fast {
 
@@ -12,62 +12,56 @@ Stamp* Claims::shared_reads_of(uint32_t tasklet) {
   return shared_reads_[tasklet].data();
 }
 
-TaskletSet Claims::rival_readers(uint32_t cell, uint32_t tasklet) const {
-  TaskletSet rivals = 0;
-  for_each_in(rotation_.members() & ~(1U << tasklet), [&](uint32_t reader) {
-
-    if (rotation_.is_ahead(reader, shared_reads_[reader][cell].lap())) rivals |= 1U << reader;
-  });
-  return rivals;
+TaskletSet Claims::rivals(uint32_t cell, uint32_t tasklet, Access access) const {
+  const Claim& claim = claims_[cell];
+  TaskletSet ahead = 0;
+  if (claim.last_use != Claim::kShared) {
+    if (access == Access::Read && claim.users == 0) return 0;
+    ahead = rotation_.is_ahead(claim.last_use) ? 1U << claim.last_use.tasklet() : 0;
+  } else if (access == Access::Write) {
+    for_each_in(claim.users, [&](uint32_t reader) {
+      ahead |= static_cast<TaskletSet>(rotation_.is_ahead(shared_reads_[reader][cell])) << reader;
+    });
+  }
+  return ahead & ~(1U << tasklet);
 }
 
-bool Claims::try_to_share(uint32_t cell, Stamp read) {
+void Claims::share(uint32_t cell, Stamp read) {
   Claim& claim = claims_[cell];
-  if (claim.last_use != Claim::kShared && has_rival(claim, read.tasklet())) {
-    if (claim.is_written != 0) return false;
-    shared_reads_[claim.last_use.tasklet()][cell] = claim.last_use;
+  if (claim.last_use != Claim::kShared) {
+    const Stamp last = std::exchange(claim, {Claim::kShared}).last_use;
+    if (rotation_.is_ahead(last)) share(cell, last);
   }
-  claim = {Claim::kShared};
+  claim.users |= 1U << read.tasklet();
   shared_reads_[read.tasklet()][cell] = read;
-  return true;
 }
 
 bool Claims::try_to_use(uint32_t cell, Stamp use, Access access) {
-  Claim& claim = claims_[cell];
   const uint32_t tasklet = use.tasklet();
-  const bool is_shared = claim.last_use == Claim::kShared;
+  if (rivals(cell, tasklet, access) != 0) return false;
+  Claim& claim = claims_[cell];
   if (access == Access::Write) {
-    if (is_shared ? rival_readers(cell, tasklet) != 0 : has_rival(claim, tasklet)) return false;
-    claim = {use, 1};
-    return true;
+    claim = {use, 1U << tasklet};
+  } else if (claim.last_use.tasklet() == tasklet) {
+    claim.last_use = use;
+  } else if (claim.last_use == Claim::kShared || rotation_.is_ahead(claim.last_use)) {
+    share(cell, use);
+  } else {
+    claim = {use};
   }
-  if (is_shared || has_rival(claim, tasklet)) return try_to_share(cell, use);
-  claim = {use, claim.last_use.tasklet() == tasklet ? claim.is_written : 0};
   return true;
 }
 
 bool Claims::try_to_poll(uint32_t cell, uint32_t tasklet) {
-  return try_to_share(cell, {Stamp::kLastLap, tasklet});
+  if (rivals(cell, tasklet, Access::Read) != 0) return false;
+  share(cell, {Stamp::kLastLap, tasklet});
+  return true;
 }
 
 TaskletSet Claims::take_in_turn(uint32_t cell, uint32_t tasklet, Access access) {
-  Claim& claim = claims_[cell];
-  TaskletSet rivals = 0;
-  if (claim.last_use == Claim::kShared) {
-    if (access == Access::Read) return 0;
-    rivals = rival_readers(cell, tasklet);
-    for_each_in(rivals, [&](uint32_t reader) { shared_reads_[reader][cell] = {}; });
-  } else if (has_rival(claim, tasklet)) {
-    if (access == Access::Read && claim.is_written == 0) return 0;
-    rivals = 1U << claim.last_use.tasklet();
-  }
-  claim = {};
-  return rivals;
-}
-
-void Claims::clear() {
-  std::ranges::fill(claims_, Claim());
-  for (std::vector<Stamp>& reads : shared_reads_) std::ranges::fill(reads, Stamp());
+  const TaskletSet to_rewind = rivals(cell, tasklet, access);
+  if (access == Access::Write || to_rewind != 0) claims_[cell] = {};
+  return to_rewind;
 }
 
 }  // namespace pimgc::dpu::fast

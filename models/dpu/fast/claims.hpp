@@ -2,6 +2,7 @@
 // every cell is used in the true order.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <vector>
@@ -28,16 +29,12 @@ class Claims {
   TaskletSet take_in_turn(uint32_t cell, uint32_t tasklet, Access access);
 
   /// Forgets every use. No tasklet may be ahead.
-  void clear();
+  void clear() { std::ranges::fill(claims_, Claim()); }
 
  private:
-  /// Whether the cell's last use is another tasklet's, and has yet to issue.
-  bool has_rival(const Claim& claim, uint32_t tasklet) const {
-    const uint32_t user = claim.last_use.tasklet();
-    return user != tasklet && rotation_.is_ahead(user, claim.last_use.lap());
-  }
-  TaskletSet rival_readers(uint32_t cell, uint32_t tasklet) const;
-  bool try_to_share(uint32_t cell, Stamp read);
+  /// The other tasklets that have run ahead through a use of the cell that bars this one.
+  TaskletSet rivals(uint32_t cell, uint32_t tasklet, Access access) const;
+  void share(uint32_t cell, Stamp read);
 
   std::vector<Claim> claims_;
   /// Empty for a tasklet that has never run.

@@ -9,7 +9,8 @@
 namespace pimgc::dpu::fast {
 
 Lane::Lane(Core& core, Code& code, Claims& claims, LockUsers* lock_users, uint32_t id)
-    : sprint_{.wram = core.wram.data(),
+    : sprint_{.self = 1U << id,
+              .wram = core.wram.data(),
               .claims = claims.table(),
               .locks = core.locks.data(),
               .lock_users = lock_users,
@@ -41,8 +42,9 @@ Lane::Lane(Core& core, Code& code, Claims& claims, LockUsers* lock_users, uint32
   Tasklet& stale = core_->tasklets[id_];
   SlotCycles& slots = core_->counters.slots;
   // Replays are counted when their instruction issues, which may be in another run.
-  slots.replay += std::exchange(sprint_.replays, 0) + tasklet().wasted_turns - stale.wasted_turns;
-  slots.spin += std::exchange(sprint_.spins, 0);
+  const auto [replays, spins] = std::exchange(sprint_.wasted, {});
+  slots.replay += replays + tasklet().wasted_turns - stale.wasted_turns;
+  slots.spin += spins;
   tasklet().pc = event_->pc;
   stale = tasklet();
 }
@@ -60,6 +62,8 @@ inline void Lane::begin_sprint() {
   checkpoint_.carry_flag = state.carry_flag;
   checkpoint_.just_written = state.just_written;
   checkpoint_.clock = sprint_.clock;
+  checkpoint_.wasted = sprint_.wasted;
+  checkpoint_.next_record = sprint_.next_record;
   sprint_.journal_end = logs_->journal.data();
   sprint_.limit = sprint_.clock.after(budget_);
   // A tasklet's next turn is less than a lap away.
@@ -73,15 +77,13 @@ inline bool Lane::advance() {
   JournalWord* stretch = sprint_.journal_end++;
   sprint_.clock.advance(replays);
   const uint32_t next = operation.ahead(operation, sprint_);
+  sprint_.clock = first_turn;
   if (next == kDeclined) {
-    sprint_.clock = first_turn;
     sprint_.journal_end = stretch;
     return false;
   }
   *stretch = std::bit_cast<JournalWord>(Stretch{static_cast<uint16_t>(operation.pc), 1});
-  sprint_.clock.advance(1);
-  sprint_.replays += replays;
-  sprint_.spins += operation.spins ? 1 : 0;
+  count_turns(replays, operation.spins);
   event_ = &(*code_)[next];
   return true;
 }
@@ -121,20 +123,19 @@ Lap Lane::rejoin(Lap lap) {
 
 [[gnu::noinline]] Lap Lane::poll() {
   const Operation* first = event_;
-  const Record* first_record = sprint_.next_record;
   begin_sprint();
-  sprint_.is_poll = true;
+  sprint_.mode = Sprint::Mode::Poll;
   bool has_looped = false;
   for (uint32_t left = kLongestWaitLoop; left > 0 && !has_looped && advance(); --left) {
     has_looped = event_ == first;
   }
-  sprint_.is_poll = false;
+  sprint_.mode = Sprint::Mode::Ahead;
 
   const Tasklet& state = tasklet();
   is_polling_ = has_looped && seems_to_wait() && state.zero_flag == checkpoint_.zero_flag &&
                 state.carry_flag == checkpoint_.carry_flag &&
                 state.just_written == checkpoint_.just_written &&
-                sprint_.next_record == first_record;
+                sprint_.next_record == checkpoint_.next_record;
   return is_polling_ ? kNever : await_event();
 }
 
@@ -155,7 +156,7 @@ void Lane::end_spin(Lap next) {
   std::exchange(awaited_lock_, nullptr)->waiters &= ~self();
   const uint32_t failures = next - sprint_.clock.lap();
   sprint_.clock.advance(failures);
-  sprint_.spins += failures;
+  sprint_.wasted.spins += failures;
   sprint_.executed[event_->site] += failures;
   core_->counters.waits[event_->site].failures += failures;
 }

@@ -20,12 +20,14 @@ class Lane {
   Lane(Core& core, Code& code, Claims& claims, LockUsers* lock_users, uint32_t id);
 
   uint32_t id() const { return id_; }
-  TaskletSet self() const { return 1U << id_; }
+  TaskletSet self() const { return sprint_.self; }
   Tasklet& tasklet() { return sprint_.tasklet; }
   Sprint& sprint() { return sprint_; }
   DmaCounts& dma_counts(const Operation& transfer) const { return dma_counts_[transfer.dma_cause]; }
 
   const Operation& event() const { return *event_; }
+  /// Every turn before this one has issued by the time of its event.
+  Stamp settled() const { return {sprint_.clock.lap(), 0}; }
   /// The lock that it spins on, or null.
   LockUsers* awaited_lock() const { return awaited_lock_; }
 
@@ -37,9 +39,7 @@ class Lane {
 
   /// Counts the event, which has issued, as has all of the sprint before it.
   void pass_event(uint32_t next_pc, bool has_spun) {
-    sprint_.spins += has_spun ? 1 : 0;
-    sprint_.replays += event_replays_;
-    sprint_.clock.advance(event_replays_ + 1);
+    count_turns(event_replays_, has_spun);
     event_ = &(*code_)[next_pc];
     sprint_.tasklet.wasted_turns = 0;
   }
@@ -78,6 +78,14 @@ class Lane {
     bool carry_flag = false;
     isa::RegisterSet just_written = 0;
     Stamp clock;
+    Sprint::Wasted wasted;
+    Record* next_record = nullptr;
+  };
+
+  /// One instruction of the sprint.
+  struct Step {
+    const Operation* operation;
+    JournalWord* entry;
   };
 
   /// Only a tasklet that runs has these.
@@ -85,6 +93,13 @@ class Lane {
     std::array<JournalWord, (1 + journal_words(isa::Op::Sd)) * kMostInstructions> journal;
     std::array<Record, 128> records;
   };
+
+  /// For one instruction.
+  void count_turns(uint32_t replays, bool has_spun) {
+    sprint_.clock.advance(replays + 1);
+    sprint_.wasted.replays += replays;
+    sprint_.wasted.spins += has_spun ? 1 : 0;
+  }
 
   void begin_sprint();
   /// Runs `event_` in the sprint, and moves on. False if it is declined.
@@ -101,8 +116,9 @@ class Lane {
   }
 
   void rewind_sprint(Lap next);
-  void return_to_checkpoint();
-  void undo(const Operation& operation, const JournalWord* entry);
+  uint32_t pass_wait_loop(Lap next);
+  const JournalWord* repeat_until(Lap next, const Step* step);
+  void undo(Step step);
 
   Sprint sprint_;
   const Operation* event_ = nullptr;

@@ -1,46 +1,14 @@
 // A lane is rewound by returning to its checkpoint, repeating the instructions that have issued
-// with the values in its journal, and undoing what the others did outside the tasklet.
+// with the values in its journal, and undoing what the others did to WRAM and to locks.
 #include <algorithm>
 #include <bit>
 #include <cstring>
 #include <span>
 #include <utility>
 
-#include "models/dpu/fast/attempt.hpp"
 #include "models/dpu/fast/lane.hpp"
 
 namespace pimgc::dpu::fast {
-namespace {
-
-/// Gives an instruction what it got in the sprint, and lets it change nothing a second time.
-struct JournalBus : DecliningBus {
-  template <class T>
-  T load(uint32_t /*address*/) const {
-    T value;
-    std::memcpy(&value, entry, sizeof value);
-    return value;
-  }
-  static void store(uint32_t /*address*/, auto /*value*/) {}
-  static bool set_lock(uint32_t /*bit*/, bool /*value*/) { return true; }
-
-  const JournalWord* entry;
-};
-
-/// One instruction of a sprint.
-struct Step {
-  const Operation* operation;
-  const JournalWord* entry;
-};
-
-void repeat(Step step, Tasklet& tasklet) {
-  const Operation& operation = *step.operation;
-  JournalBus bus{{}, step.entry};
-  tasklet.pc = operation.pc;
-  execute(operation.instruction, tasklet, bus);
-  tasklet.just_written = operation.writes;
-}
-
-}  // namespace
 
 Lap Lane::rewind(Lap next) {
   end_spin(next);
@@ -53,63 +21,74 @@ Lap Lane::rewind(Lap next) {
 }
 
 void Lane::rewind_sprint(Lap next) {
-  Lap lap = checkpoint_.clock.lap();
   uint32_t passes = 0;
   if (std::exchange(is_polling_, false)) {
-    const uint32_t turns_of_pass = sprint_.clock.lap() - lap;
-    passes = (next - lap) / turns_of_pass;
-    lap += passes * turns_of_pass;
+    passes = pass_wait_loop(next);
   } else {
     budget_ = std::max(budget_ / 2, kMinBudget);
   }
-  return_to_checkpoint();
-  sprint_.clock = {lap, id_};
 
-  std::array<Step, kMostInstructions> too_early;
-  size_t count = 0;
-  isa::RegisterSet just_written = checkpoint_.just_written;
-  for (const JournalWord* entry = logs_->journal.data(); entry != sprint_.journal_end;) {
+  std::array<Step, kMostInstructions + 1> steps;
+  std::array<Step, kMostInstructions + 1> changes;
+  Step* last_step = steps.data();
+  Step* last_change = changes.data();
+  steps[0] = {};
+  for (JournalWord* entry = logs_->journal.data(); entry != sprint_.journal_end;) {
     const auto stretch = std::bit_cast<Stretch>(*entry++);
     for (const Operation& operation : std::span(&(*code_)[stretch.pc], stretch.instructions)) {
-      const uint32_t replays = replays_of(operation, std::exchange(just_written, operation.writes));
-      lap += replays + 1;
-      const bool has_issued = lap <= next;
-      if (has_issued) {
-        repeat({&operation, entry}, tasklet());
-        sprint_.clock = {lap, id_};
-      } else {
-        too_early[count++] = {&operation, entry};
-      }
-      // The sprint counted it once.
-      const int64_t more_runs = int64_t{passes} - (has_issued ? 0 : 1);
-      sprint_.executed[operation.site] += more_runs;
-      sprint_.replays += more_runs * replays;
-      sprint_.spins += operation.spins ? more_runs : 0;
-      entry += journal_words(operation.shape.op);
+      // The sprint was counted once, and is to count once for each whole pass.
+      sprint_.executed[operation.site] += uint64_t{passes} - 1;
+      *last_step++ = *last_change = {&operation, entry};
+      last_change += operation.is_undoable ? 1 : 0;
+      entry += operation.journal_words;
     }
   }
-  while (count-- > 0) {
-    event_ = too_early[count].operation;
-    undo(*event_, too_early[count].entry);
-  }
+
+  const JournalWord* first_undone = repeat_until(next, steps.data());
+  while (last_change != changes.data() && (--last_change)->entry >= first_undone) undo(*last_change);
 }
 
-void Lane::return_to_checkpoint() {
+/// Moves the checkpoint on by the passes that end before `next`, and gives their number.
+uint32_t Lane::pass_wait_loop(Lap next) {
+  const uint32_t turns = sprint_.clock.lap() - checkpoint_.clock.lap();
+  const uint32_t passes = (next - checkpoint_.clock.lap()) / turns;
+  checkpoint_.clock.advance(passes * turns);
+  checkpoint_.wasted.replays += passes * (sprint_.wasted.replays - checkpoint_.wasted.replays);
+  checkpoint_.wasted.spins += passes * (sprint_.wasted.spins - checkpoint_.wasted.spins);
+  return passes;
+}
+
+/// Gives the entry of the first step that it does not repeat, which becomes the event.
+const JournalWord* Lane::repeat_until(Lap next, const Step* step) {
   Tasklet& state = tasklet();
   std::ranges::copy(checkpoint_.registers, state.registers.begin());
   state.zero_flag = checkpoint_.zero_flag;
   state.carry_flag = checkpoint_.carry_flag;
   state.just_written = checkpoint_.just_written;
+  sprint_.clock = checkpoint_.clock;
+  sprint_.wasted = checkpoint_.wasted;
+  sprint_.next_record = checkpoint_.next_record;
+
+  sprint_.mode = Sprint::Mode::Repeat;
+  for (;; ++step) {
+    event_ = step->operation;
+    if (await_event() >= next) break;
+    sprint_.journal_end = step->entry;
+    event_->ahead(*event_, sprint_);
+    count_turns(event_replays_, event_->spins);
+  }
+  sprint_.mode = Sprint::Mode::Ahead;
+  return step->entry;
 }
 
-void Lane::undo(const Operation& operation, const JournalWord* entry) {
-  const isa::Op op = operation.shape.op;
-  sprint_.next_record -= operation.recordings;
+void Lane::undo(Step step) {
+  const JournalWord target = *step.entry;
+  const isa::Op op = step.operation->shape.op;
   if (op == isa::Op::Release) {
-    sprint_.locks[*entry] = true;
-    sprint_.lock_users[*entry].release = {};
-  } else if (accesses_wram(op) && !is_load(op)) {
-    std::memcpy(sprint_.wram + *entry, entry + 1, access_bytes(op));
+    sprint_.locks[target] = true;
+    sprint_.lock_users[target].release = {};
+  } else {
+    std::memcpy(sprint_.wram + target, step.entry + 1, access_bytes(op));
   }
 }
 

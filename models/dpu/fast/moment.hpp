@@ -1,5 +1,6 @@
 #pragma once
 
+#include <compare>
 #include <cstdint>
 
 #include "models/dpu/machine.hpp"
@@ -24,9 +25,20 @@ class Moment {
   void put_off(Cycles cycles) { word_ += cycles * kCycle; }
   bool operator<(Moment other) const { return word_ < other.word_; }
 
+  /// Counts from just after `start`, and wraps, so that `start` itself comes last of all.
+  Moment since(Moment start) const { return from_word(word_ + ~start.word_); }
+  /// Undoes `since`.
+  Moment counted_from(Moment start) const { return from_word(word_ - ~start.word_); }
+
  private:
   friend class Rank;
   static constexpr uint64_t kCycle = kNobody + 1;
+
+  static Moment from_word(uint64_t word) {
+    Moment moment;
+    moment.word_ = word;
+    return moment;
+  }
 
   uint64_t word_ = ~uint64_t{0};
 };
@@ -41,13 +53,9 @@ class Rank {
   Rank() = default;
   Rank(Moment ready, bool is_waking) : word_(ready.word_ | (is_waking ? 0 : kAwake)) {}
 
-  Moment ready() const {
-    Moment moment;
-    moment.word_ = word_ & ~kAwake;
-    return moment;
-  }
+  Moment ready() const { return Moment::from_word(word_ & ~kAwake); }
   bool is_waking() const { return word_ < kAwake; }
-  bool operator<(Rank other) const { return word_ < other.word_; }
+  auto operator<=>(const Rank&) const = default;
 
  private:
   static constexpr uint64_t kAwake = uint64_t{1} << 63;

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
 
 #include "models/dpu/fast/moment.hpp"
@@ -22,57 +23,53 @@ class Rotation {
 
   /// Leaves it with no members, at the start of `lap`.
   void restart(Cycles now, Lap lap);
+  /// Comes before a tasklet first joins.
+  void make_room_for(uint32_t tasklet) { end_of_ids_ = std::max(end_of_ids_, tasklet + 1); }
 
   /// The first cycle whose slot has not passed.
   Cycles now() const { return now_; }
+  Lap lap() const { return laps_in(now_ - lap_origin_); }
   /// Passes the slots before `cycle`, in which no event lies.
   void advance_to(Cycles cycle) { now_ = cycle; }
-  Lap lap() const { return (now_ - lap_origin_) / period_; }
 
-  TaskletSet members() const { return members_; }
   bool has(uint32_t tasklet) const { return (members_ >> tasklet & 1) != 0; }
   /// The earliest event of any member.
   Moment next_event() const { return next_event_; }
-  Lap event_lap(uint32_t tasklet) const { return event_laps_[tasklet]; }
+  /// Advances to that event. Its tasklet must then get another, or leave.
+  void begin_event();
 
   /// A tasklet that is ready takes the first slot that it can. This gives that slot's lap, and
-  /// `set_first_event` must follow.
+  /// `set_event` must follow.
   Lap join(Rank rank);
-  void set_first_event(uint32_t tasklet, Lap lap) {
-    const Moment first = move_event(tasklet, lap);
-    next_event_ = earlier(event_of(next_event_.tasklet()), first);
+  /// For a member that has no event, or a later one.
+  void set_event(uint32_t tasklet, Lap lap) {
+    next_event_ = earlier(next_event_, events_[tasklet] = Moment(cycle_of(tasklet, lap), tasklet));
   }
-  /// These follow the member's event, which is in the present slot.
-  void stay(uint32_t tasklet, Lap next_event) {
-    const uint32_t turns = next_event - event_laps_[tasklet];
-    event_laps_[tasklet] = next_event;
-    find_next_event(seats_[tasklet], {now_ + turns * period_, tasklet});
-  }
+  /// After its event, which is in the present slot.
   void leave(uint32_t tasklet);
-  void bring_event_forward(uint32_t tasklet, Lap lap) {
-    next_event_ = earlier(next_event_, move_event(tasklet, lap));
-  }
 
   /// The lap of the member's next turn.
-  Lap next_lap(uint32_t tasklet) const {
-    return event_laps_[tasklet] - cycles_to_event(tasklet) / period_;
+  Lap next_lap(uint32_t tasklet) const { return laps_in(now_ + period_ - 1 - origins_[tasklet]); }
+  /// Whether the turn is a member's, and has yet to come.
+  bool is_ahead(Stamp turn) const {
+    return static_cast<int64_t>(cycle_of(turn.tasklet(), turn.lap()) - now_) >= 0;
   }
-  /// Whether the tasklet's turn in `lap` is still to come. A lap from its event's on stands for its
-  /// last turn before that event.
-  bool is_ahead(uint32_t tasklet, Lap lap) const {
-    const int64_t turns = std::max<int64_t>(int64_t{event_laps_[tasklet]} - lap, 1);
-    return has(tasklet) && turns * period_ <= cycles_to_event(tasklet);
-  }
-  /// The first turn after `turn` that one of `candidates` has. All must be members.
-  Stamp first_after(Stamp turn, TaskletSet candidates) const;
+  /// Brings forward the event of whichever of these members has the first turn after `turn`, to then.
+  void hasten_first_after(Stamp turn, TaskletSet candidates);
   /// The rank with which a member will take its next slot.
-  Rank next_rank(uint32_t tasklet) const;
+  Rank next_rank(uint32_t tasklet) const {
+    return rank_in(cycle_of(tasklet, next_lap(tasklet)), tasklet);
+  }
 
   /// The empty slots from the restart until `cycle`, times the cycles of the revolver: so only a
   /// sum of many such numbers needs dividing. No member may have joined or left since `cycle`.
   uint64_t scaled_empty_slots(Cycles cycle) const;
 
  private:
+  /// The origin of a tasklet that is no member, all of whose turns have passed.
+  static constexpr Cycles kLongAgo = -(Cycles{1} << 40);
+  static constexpr uint32_t kReciprocalBits = 37;
+
   /// A slot that a member takes, or would take, later than its revolver alone would have it.
   struct Delay {
     Cycles slot = ~Cycles{0};
@@ -80,35 +77,23 @@ class Rotation {
   };
 
   void set_period(uint32_t period);
-  /// A remainder by two multiplications (Lemire, Kaser and Kurz, 2019).
+  /// A multiplication is far quicker than a division, and is exact for any lap of a Stamp.
+  Lap laps_in(Cycles cycles) const { return cycles * reciprocal_ >> kReciprocalBits; }
   uint32_t seat_at(Cycles cycle) const {
-    return static_cast<__uint128_t>(reciprocal_ * (cycle - origin_)) * period_ >> 64;
+    return cycle - seat_origin_ - Cycles{laps_in(cycle - seat_origin_)} * period_;
   }
-  uint32_t after(uint32_t seat) const { return seat + 1 == period_ ? 0 : seat + 1; }
-  Moment event_of(uint32_t tasklet) const { return events_[seats_[tasklet]]; }
-  uint32_t cycles_to_event(uint32_t tasklet) const { return event_of(tasklet).cycle() - now_; }
-  Cycles cycle_of(Stamp turn) const {
-    const int64_t turns = int64_t{turn.lap()} - event_laps_[turn.tasklet()];
-    return event_of(turn.tasklet()).cycle() + turns * period_;
+  /// For a seat that may be one trip around the ring too far.
+  uint32_t wrapped(uint32_t seat) const { return std::min(seat, seat - period_); }
+  Cycles cycle_of(uint32_t tasklet, Lap lap) const {
+    return origins_[tasklet] + Cycles{lap} * period_;
   }
   Rank rank_in(Cycles slot, uint32_t tasklet) const {
     const Rank usual({slot - (period_ - revolver_), tasklet}, false);
     const Delay delay = delays_[tasklet];
     return delay.slot == slot ? delay.rank : usual;
   }
-
-  Moment move_event(uint32_t tasklet, Lap lap) {
-    const Moment event(cycle_of({0, tasklet}) + Cycles{lap} * period_, tasklet);
-    event_laps_[tasklet] = lap;
-    return events_[seats_[tasklet]] = event;
-  }
-  /// Changes one seat's event first.
-  void find_next_event(uint32_t seat, Moment event);
-  void take_seat(uint32_t seat, Cycles slot, Rank rank, Moment event) {
-    events_[seat] = event;
-    seats_[event.tasklet()] = seat;
-    delays_[event.tasklet()] = {slot, rank};
-  }
+  /// Of the members in the next `taken` seats from `seat`, how many go before that rank.
+  uint32_t count_ahead_of(Rank rank, uint32_t seat, uint32_t taken) const;
 
   // A full ring changes its period when a tasklet joins or leaves, and is laid out anew.
   struct Member;
@@ -118,22 +103,27 @@ class Rotation {
   void shrink();
 
   Cycles now_ = 0;
+  Moment next_event_;
   uint32_t revolver_;
   uint32_t period_ = 0;
   uint64_t reciprocal_ = 0;
   uint32_t size_ = 0;
   TaskletSet members_ = 0;
-  Cycles origin_ = 0;  ///< A cycle of seat 0.
+  uint32_t end_of_ids_ = 0;
+  uint32_t taken_ = 0;      ///< Bit n stands for seat n.
+  Cycles seat_origin_ = 0;  ///< A cycle of seat 0.
   /// Where lap 0 would have begun, had the ring always been as it is now.
   Cycles lap_origin_ = 0;
+  /// From this cycle on, no member has a Delay.
+  Cycles end_of_delays_ = 0;
   /// Makes up for the rounds in which a seat was not as empty or as full as it is now.
   uint64_t scaled_correction_ = 0;
-  uint32_t taken_ = 0;  ///< Bit n stands for seat n.
-  Moment next_event_;
-  /// By seat; never for an empty one. Moment::kNobody has the last, which is outside the ring.
-  std::array<Moment, kMaxSeats + 1> events_;
-  std::array<uint32_t, Moment::kNobody + 1> seats_{};
-  std::array<Lap, kMaxTasklets> event_laps_{};
+  /// By seat; Moment::kNobody for an empty one.
+  std::array<uint32_t, kMaxSeats> occupants_{};
+
+  // These are by tasklet.
+  std::array<Moment, Moment::kNobody + 1> events_;  ///< Never for one that is no member.
+  std::array<Cycles, kMaxTasklets> origins_{};      ///< Its slot in that same lap 0.
   std::array<Delay, kMaxTasklets> delays_;
 };
 
@@ -144,65 +134,80 @@ inline uint32_t count_bits(uint32_t bits) {
   return ((bits + (bits >> 4)) & 0x0f0f'0f0f) * 0x0101'0101 >> 24;
 }
 
-inline void Rotation::find_next_event(uint32_t seat, Moment event) {
-  events_[seat] = event;
-  const auto of_four = [&](uint32_t first) {
-    const Moment* four = &events_[first];
-    return earlier(earlier(four[0], four[1]), earlier(four[2], four[3]));
-  };
-  // The chip's own ring needs no loop.
-  Moment earliest = earlier(earlier(of_four(0), of_four(4)), of_four(8));
-  for (uint32_t first = 12; first < period_; first += 4) {
-    earliest = earlier(earliest, of_four(first));
+/// The search for the next event overlaps the host's wait for the code of this one.
+inline void Rotation::begin_event() {
+  const Moment present = next_event_;
+  now_ = present.cycle();
+  Moment earliest = Moment().since(present);
+  for (uint32_t first = 0; first < end_of_ids_; first += 4) {
+    const auto event = [&](uint32_t i) { return events_[first + i].since(present); };
+    earliest = earlier(earliest, earlier(earlier(event(0), event(1)), earlier(event(2), event(3))));
   }
-  next_event_ = earliest;
+  next_event_ = earliest.counted_from(present);
 }
 
-/// Whoever loses a slot tries for the next, until one finds an empty seat.
+inline uint32_t Rotation::count_ahead_of(Rank rank, uint32_t seat, uint32_t taken) const {
+  const uint32_t joiner = rank.ready().tasklet();
+  if (now_ >= end_of_delays_ && rank == Rank({now_, joiner}, false)) [[likely]] {
+    return occupants_[seat] < joiner ? 1 : 0;
+  }
+  uint32_t ahead = 0;
+  while (ahead < taken && rank_in(now_ + ahead, occupants_[wrapped(seat + ahead)]) < rank) ++ahead;
+  return ahead;
+}
+
+/// The members between the joiner's place and the next empty seat each move back by one.
 inline Lap Rotation::join(Rank rank) {
   const uint32_t joiner = rank.ready().tasklet();
   members_ |= 1U << joiner;
   if (size_ == period_) return grow(rank);
   ++size_;
-  Cycles slot = now_;
-  Moment event(slot, joiner);
-  uint32_t seat = seat_at(slot);
-  for (; (taken_ >> seat & 1) != 0; seat = after(seat), ++slot, event.put_off(1)) {
-    const Moment seated = events_[seat];
-    const Rank seated_rank = rank_in(slot, seated.tasklet());
-    if (seated_rank < rank) continue;
-    take_seat(seat, slot, rank, event);
-    rank = seated_rank;
-    event = seated;
+  const uint32_t seat = seat_at(now_);
+  const uint32_t taken = std::countr_one((uint64_t{taken_} << period_ | taken_) >> seat);
+  const uint32_t ahead = count_ahead_of(rank, seat, taken);
+  for (uint32_t place = taken; place > ahead; --place) {
+    const uint32_t moved = occupants_[wrapped(seat + place - 1)];
+    occupants_[wrapped(seat + place)] = moved;
+    delays_[moved] = {now_ + place, rank_in(now_ + place - 1, moved)};
+    ++origins_[moved];
+    events_[moved].put_off(1);
   }
-  take_seat(seat, slot, rank, event);
-  taken_ |= 1U << seat;
-  scaled_correction_ += slot - origin_ - seat;
+  next_event_ = events_[next_event_.tasklet()];
+  const Cycles slot = now_ + ahead;
+  occupants_[wrapped(seat + ahead)] = joiner;
+  delays_[joiner] = {slot, rank};
+  end_of_delays_ = std::max(end_of_delays_, now_ + taken + 1);
+  const uint32_t filled = wrapped(seat + taken);
+  taken_ |= 1U << filled;
+  scaled_correction_ += now_ + taken - seat_origin_ - filled;
 
-  const Cycles own_slot = event_of(joiner).cycle();
-  const auto since_origin = static_cast<uint32_t>(own_slot - lap_origin_);
-  const Lap lap = event_laps_[joiner] = since_origin / period_;
-  // A member that was pushed past the end of the lap takes that end with it.
-  lap_origin_ += since_origin % period_ + (slot - own_slot) >= period_ ? 1 : 0;
+  const Lap lap = laps_in(slot - lap_origin_);
+  origins_[joiner] = slot - Cycles{lap} * period_;
+  // A member that has moved past the end of the lap takes that end with it.
+  lap_origin_ += origins_[joiner] - lap_origin_ + (taken - ahead) >= period_ ? 1 : 0;
   return lap;
 }
 
 inline void Rotation::leave(uint32_t tasklet) {
   members_ &= ~(1U << tasklet);
-  if (size_ > revolver_) return shrink();
-  const uint32_t seat = seats_[tasklet];
-  --size_;
-  taken_ &= ~(1U << seat);
-  scaled_correction_ -= now_ + period_ - origin_ - seat;
-  if (size_ > 0) return find_next_event(seat, {});
-  next_event_ = events_[seat] = {};
+  if (size_ > revolver_) {
+    shrink();
+  } else {
+    const uint32_t seat = seat_at(now_);
+    --size_;
+    taken_ &= ~(1U << seat);
+    occupants_[seat] = Moment::kNobody;
+    scaled_correction_ -= now_ + period_ - seat_origin_ - seat;
+  }
+  events_[tasklet] = {};
+  origins_[tasklet] = kLongAgo;
 }
 
 inline uint64_t Rotation::scaled_empty_slots(Cycles cycle) const {
-  if (size_ == 0) return period_ * (cycle - origin_) + scaled_correction_;
+  if (size_ == 0) return period_ * (cycle - seat_origin_) + scaled_correction_;
   const uint32_t seat = seat_at(cycle);
   const uint64_t passed_empty = seat - count_bits(taken_ & ((1U << seat) - 1));
-  return (period_ - size_) * (cycle - origin_ - seat) + passed_empty * revolver_ +
+  return (period_ - size_) * (cycle - seat_origin_ - seat) + passed_empty * revolver_ +
          scaled_correction_;
 }
 

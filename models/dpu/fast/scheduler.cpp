@@ -38,11 +38,7 @@ void Scheduler::pick_up_core() {
   scaled_idle_revolver_ = 0;
   running_ = waking_ = 0;
   for (uint32_t position = 0; position < core_.queue.size(); ++position) {
-    const Tasklet& tasklet = core_.queue[position];
-    lanes_[tasklet.id()].pick_up();
-    sleepers_.push({tasklet.ready_at, tasklet.id()});
-    running_ |= 1U << tasklet.id();
-    if (tasklet.is_waking) waking_ |= 1U << tasklet.id();
+    pick_up(core_.queue[position]);
   }
 }
 
@@ -58,7 +54,7 @@ void Scheduler::pick_up_core() {
       continue;
     }
     if (event.cycle() >= limit) break;
-    rotation_.advance_to(event.cycle());
+    rotation_.begin_event();
     Lane& lane = lanes_[event.tasklet()];
     if (!lane.event().in_turn(lane.event(), lane, *this)) return;
   }
@@ -73,9 +69,7 @@ inline void Scheduler::admit(Moment sleeper) {
     waking_ &= ~lane.self();
     lane.tasklet().is_waking = false;
   }
-  const Lap first_lap = rotation_.join({sleeper, is_waking});
-  rotation_.set_first_event(sleeper.tasklet(), lane.rejoin(first_lap));
-  if (lane.sprint().passed_waiters != 0) pass_locks_on(lane);
+  go_on(lane, lane.rejoin(rotation_.join({sleeper, is_waking})));
 }
 
 void Scheduler::hand_back_core() {
@@ -108,12 +102,13 @@ void Scheduler::hand_back_core() {
   core_.now = now();
 }
 
-void Scheduler::on_wake(const Tasklet& tasklet) {
+void Scheduler::pick_up(const Tasklet& tasklet) {
   Lane& lane = lanes_[tasklet.id()];
   lane.pick_up();
-  sleepers_.push({tasklet.ready_at, tasklet.id()});
-  waking_ |= lane.self();
+  rotation_.make_room_for(lane.id());
+  sleepers_.push({tasklet.ready_at, lane.id()});
   running_ |= lane.self();
+  if (tasklet.is_waking) waking_ |= lane.self();
 }
 
 bool Scheduler::stop(Lane& lane) {
@@ -136,24 +131,17 @@ bool Scheduler::stop(Lane& lane) {
   }
 }
 
-void Scheduler::pass_lock_on(const LockUsers& lock, Stamp release) {
-  const Stamp turn = rotation_.first_after(release, lock.waiters);
-  const uint32_t id = turn.tasklet();
-  rotation_.bring_event_forward(id, std::min(turn.lap(), rotation_.event_lap(id)));
-}
-
 [[gnu::noinline]] void Scheduler::take_cells(const Lane& lane, uint32_t first, uint32_t end,
                                              Access access) {
-  const Stamp settled(lap_of(lane), 0);
   for (uint32_t cell = first; cell < end; ++cell) {
-    if (claims_.table()[cell].is_open_to(lane.id(), settled)) continue;
+    if (claims_.table()[cell].is_open_to(lane.id(), lane.settled())) continue;
     for_each_in(claims_.take_in_turn(cell, lane.id(), access),
                 [&](uint32_t rival) { rewind(rival); });
   }
 }
 
 [[gnu::noinline]] void Scheduler::rewind(uint32_t id) {
-  rotation_.bring_event_forward(id, lanes_[id].rewind(rotation_.next_lap(id)));
+  rotation_.set_event(id, lanes_[id].rewind(rotation_.next_lap(id)));
 }
 
 }  // namespace pimgc::dpu::fast

@@ -31,27 +31,25 @@ class Scheduler {
   Core& core() const { return core_; }
   Observer& observer() const { return *observer_; }
   Cycles now() const { return rotation_.now(); }
-  Lap lap_of(const Lane& lane) const { return rotation_.event_lap(lane.id()); }
+  Lap lap_of(const Lane& lane) const { return rotation_.next_lap(lane.id()); }
   LockUsers& users_of_lock(uint32_t bit) { return lock_users_[bit]; }
 
   /// Prepares for an access by rewinding each other tasklet whose sprint could tell the difference.
   void make_way(const Lane& lane, uint32_t address, uint32_t bytes, Access access) {
-    const Stamp settled(lap_of(lane), 0);
     uint32_t cell = address / kCellBytes;
     const uint32_t end = cell + (bytes + kCellBytes - 1) / kCellBytes;
-    while (claims_.table()[cell].is_open_to(lane.id(), settled)) {
+    while (claims_.table()[cell].is_open_to(lane.id(), lane.settled())) {
       if (++cell == end) return;
     }
     take_cells(lane, cell, end, access);
   }
 
   /// Whether a sprint has run ahead through a release of the lock, which is taken until then.
-  bool is_release_ahead(const Lane& lane, const LockUsers& lock) const {
-    const Lap lap = lock.release.lap();
-    return lap >= lap_of(lane) && rotation_.is_ahead(lock.release.tasklet(), lap);
-  }
+  bool is_release_ahead(const LockUsers& lock) const { return rotation_.is_ahead(lock.release); }
   /// Makes the first waiter that has a turn after the release due in that turn.
-  void pass_lock_on(const LockUsers& lock, Stamp release);
+  void pass_lock_on(const LockUsers& lock, Stamp release) {
+    rotation_.hasten_first_after(release, lock.waiters);
+  }
   /// Leaves the tasklet exactly at the present.
   void rewind(uint32_t id);
   /// Comes before each request to the DMA engine.
@@ -61,13 +59,13 @@ class Scheduler {
     scaled_idle_revolver_ += rotation_.scaled_empty_slots(now());
     in_dma_wait_ = true;
   }
-  /// Takes in a tasklet that the event has woken.
-  void on_wake(const Tasklet& tasklet);
+  /// Takes in a running tasklet, such as one that the event has woken.
+  void pick_up(const Tasklet& tasklet);
 
   // Each event that issues ends with one of these.
 
   void go_on(Lane& lane, Lap next_event) {
-    rotation_.stay(lane.id(), next_event);
+    rotation_.set_event(lane.id(), next_event);
     if (lane.sprint().passed_waiters != 0) pass_locks_on(lane);
   }
   void sleep_until(Lane& lane, Cycles ready_at) {

@@ -31,8 +31,8 @@ struct Claim {
   }
 
   Stamp last_use;
-  /// 1 if that tasklet has written the cell since it took the claim, and otherwise 0.
-  uint32_t is_written = 0;
+  /// The readers of a shared cell. Otherwise its one user if that has written it, or else nobody.
+  TaskletSet users = 0;
 };
 
 /// What the engine knows of a lock beyond its bit.

@@ -7,11 +7,13 @@ namespace pimgc::dpu::fast {
 namespace {
 
 [[gnu::noinline]] bool claim(const Sprint& sprint, uint32_t cell, Access access) {
-  if (!sprint.is_poll) return sprint.arbiter->try_to_use(cell, sprint.clock, access);
+  if (sprint.mode == Sprint::Mode::Ahead) return sprint.arbiter->try_to_use(cell, sprint.clock, access);
   return access == Access::Read && sprint.arbiter->try_to_poll(cell, sprint.clock.tasklet());
 }
 
 struct SprintBus : DecliningBus {
+  bool is_repeat() const { return sprint.mode == Sprint::Mode::Repeat; }
+
   bool may_use(uint32_t address, uint32_t bytes, Access access) const {
     const uint32_t cell = address / kCellBytes;
     return sprint.in_wram(address, bytes) && claim(sprint, cell, access) &&
@@ -27,12 +29,18 @@ struct SprintBus : DecliningBus {
 
   template <class T>
   T load(uint32_t address) {
+    if (is_repeat()) {
+      T value;
+      std::memcpy(&value, sprint.journal_end, sizeof value);
+      return value;
+    }
     if (!may_use(address, sizeof(T), Access::Read)) return decline<T>();
     return enter(sprint.read<T>(address));
   }
 
   template <class T>
   void store(uint32_t address, T value) {
+    if (is_repeat()) return;
     if (!may_use(address, sizeof(T), Access::Write)) return decline();
     enter(address);
     enter(sprint.read<T>(address));
@@ -41,7 +49,8 @@ struct SprintBus : DecliningBus {
 
   /// A release needs no turn, since whoever tries the lock next asks whether it has issued.
   bool set_lock(uint32_t bit, bool value) {
-    if (value || sprint.is_poll || bit >= sprint.lock_bits || !sprint.locks[bit]) {
+    if (is_repeat()) return true;
+    if (value || sprint.mode == Sprint::Mode::Poll || bit >= sprint.lock_bits || !sprint.locks[bit]) {
       return decline<bool>();
     }
     sprint.locks[enter(bit)] = false;

@@ -33,6 +33,18 @@ struct Stretch {
 
 /// All that an instruction may reach in a sprint.
 struct Sprint {
+  enum class Mode : uint8_t {
+    Ahead,
+    Poll,    ///< One pass of what may be a wait loop, which must change nothing that is shared.
+    Repeat,  ///< For a rewind. It reads its journal, and changes only the tasklet.
+  };
+
+  /// The turns since the scheduler took the tasklet up in which it did no useful work.
+  struct Wasted {
+    uint32_t replays = 0;
+    uint32_t spins = 0;
+  };
+
   /// WRAM's size is a multiple of 8, so an aligned access cannot straddle its end.
   bool in_wram(uint32_t address, uint32_t bytes) const {
     return address % bytes == 0 && address < wram_bytes;
@@ -57,6 +69,7 @@ struct Sprint {
   Stamp settled;  ///< Every turn of any tasklet before this one has issued.
   /// The tasklets that were spinning on the locks that it has released.
   TaskletSet passed_waiters = 0;
+  TaskletSet self = 0;
 
   JournalWord* journal_end = nullptr;
   char* wram = nullptr;
@@ -69,16 +82,13 @@ struct Sprint {
   int32_t lowest_stack_pointer = 0;
   uint32_t code_size = 0;
 
-  // These count turns since the scheduler took the tasklet up.
-  uint32_t replays = 0;
-  uint32_t spins = 0;
+  Wasted wasted;
 
   uint64_t* executed = nullptr;  ///< By site.
   Claims* arbiter = nullptr;
   uint32_t lock_bits = 0;
   uint32_t wram_bytes = 0;
-  /// It is one pass through what may be a wait loop, and so must change nothing that is shared.
-  bool is_poll = false;
+  Mode mode = Mode::Ahead;
 };
 
 SprintHandler sprint_handler(const Shape& shape);

@@ -69,8 +69,9 @@ struct TurnBus : DecliningBus {
     Core& core = scheduler.core();
     if (bit >= core.machine.lock_bits) return decline<bool>();
     lock = &scheduler.users_of_lock(bit);
-    is_release_ahead = scheduler.is_release_ahead(lane, *lock);
-    if (value) return waited = is_release_ahead || std::exchange(core.locks[bit], true);
+    is_release_ahead = scheduler.is_release_ahead(*lock);
+    // A sprint has cleared the bit, which must stay so.
+    if (value) return waited = std::exchange(core.locks[bit], !is_release_ahead) | is_release_ahead;
 
     if (is_release_ahead) scheduler.rewind(lock->release.tasklet());
     const bool was_set = std::exchange(core.locks[bit], false);
@@ -89,7 +90,7 @@ struct TurnBus : DecliningBus {
     if (from_start) woken.pc = 0;
     if (woken.pc >= core.iram.size()) return decline<bool>();
     core.wake(woken, scheduler.now());
-    scheduler.on_wake(woken);
+    scheduler.pick_up(woken);
     return false;
   }
 

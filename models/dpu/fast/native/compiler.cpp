@@ -116,7 +116,9 @@ class X86Compiler : public Compiler {
     x_.mov(X86Writer::kWram, pointer(offsetof(Sprint, wram)));
     x_.mov(X86Writer::kClaims, pointer(offsetof(Sprint, claims)));
     x_.mov(X86Writer::kClock.cvt32(), word_of_sprint(offsetof(Sprint, clock)));
-    x_.bts(X86Writer::kClock, 32);
+    x_.mov(ecx, word_of_sprint(offsetof(Sprint, self)));
+    x_.shl(rcx, 32);
+    x_.or_(X86Writer::kClock, rcx);
     x_.mov(X86Writer::kSettled, word_of_sprint(offsetof(Sprint, settled)));
     x_.movzx(X86Writer::kResult, x_.zero_flag());
     x_.xor_(X86Writer::kResult, 1);
@@ -151,7 +153,7 @@ class X86Compiler : public Compiler {
       steps[i].operation = &operation;
       steps[i].turns_before = tally.instructions++ + tally.replays;
       steps[i].entry_offset = tally.journal_bytes;
-      tally.journal_bytes += journal_words(operation.shape.op) * sizeof(JournalWord);
+      tally.journal_bytes += operation.journal_words * sizeof(JournalWord);
       tally.spins += operation.spins ? 1 : 0;
       tallies.push_back(tally);
     }
@@ -197,7 +199,7 @@ class X86Compiler : public Compiler {
     }
     const uint32_t turns = times * context_.replay_turns;
     x_.add(X86Writer::kClock, turns * Stamp::kLap);
-    x_.add(word_of_sprint(offsetof(Sprint, replays)), turns);
+    x_.add(word_of_sprint(offsetof(Sprint, wasted.replays)), turns);
     x_.L(counted);
   }
 
@@ -218,8 +220,8 @@ class X86Compiler : public Compiler {
     x_.mov(dword[X86Writer::kJournal], std::bit_cast<uint32_t>(stretch));
     x_.add(X86Writer::kJournal, tally.journal_bytes);
     x_.add(X86Writer::kClock, (tally.instructions + tally.replays) * Stamp::kLap);
-    if (tally.replays > 0) x_.add(word_of_sprint(offsetof(Sprint, replays)), tally.replays);
-    if (tally.spins > 0) x_.add(word_of_sprint(offsetof(Sprint, spins)), tally.spins);
+    if (tally.replays > 0) x_.add(word_of_sprint(offsetof(Sprint, wasted.replays)), tally.replays);
+    if (tally.spins > 0) x_.add(word_of_sprint(offsetof(Sprint, wasted.spins)), tally.spins);
     x_.mov(x_.just_written(), last.writes);
 
     uint64_t& counter = counters_[counted_.size()] = 0;

@@ -160,6 +160,9 @@ void X86Writer::write_detour(Step& step, uint32_t cell) {
   if (loads) {
     cmp(byte[claim], Claim::kShared.tasklet());
     jne(unshared);
+    shr(rdx, 32);
+    or_(dword[claim + offsetof(Claim, users)], edx);
+    get_stamp(step);
     get_cell_address(instruction, cell);
     add(rcx, qword[in_sprint(offsetof(Sprint, shared_reads))]);
     mov(dword[rcx], edx);
@@ -169,7 +172,7 @@ void X86Writer::write_detour(Step& step, uint32_t cell) {
   cmp(dword[claim], kSettled);
   if (loads) {
     jae(recent);
-    mov(dword[claim + offsetof(Claim, is_written)], 0);
+    mov(dword[claim + offsetof(Claim, users)], 0);
     jmp(detour.owned);
     L(recent);
   } else {

@@ -65,7 +65,7 @@ class X86Writer : public Xbyak::CodeGenerator {
   static constexpr Xbyak::Reg64 kJournal{Xbyak::Operand::RSI};
   static constexpr Xbyak::Reg64 kWram{Xbyak::Operand::R8};
   static constexpr Xbyak::Reg64 kClaims{Xbyak::Operand::R9};
-  /// Sprint::clock with a 1 above it, which makes it the Claim of a store.
+  /// Sprint::clock with Sprint::self above it, which makes it the Claim of a store.
   static constexpr Xbyak::Reg64 kClock{Xbyak::Operand::R10};
   /// The result of the last instruction that set the zero flag, and so 0 if that flag is set.
   static constexpr Xbyak::Reg32 kResult{Xbyak::Operand::R11};
