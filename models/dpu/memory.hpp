@@ -68,6 +68,14 @@ class Memory {
     to != nullptr ? copy_bytes(to, from, bytes) : scatter(address, from, bytes);
   }
 
+  /// Unchecked. The bytes where they lie if that is in one piece, and otherwise a copy in `buffer`.
+  const char* view(uint64_t address, uint64_t bytes, std::string& buffer) const {
+    if (const char* in_place = in_one_page(address, bytes)) return in_place;
+    buffer.resize(bytes);
+    gather(address, buffer.data(), bytes);
+    return buffer.data();
+  }
+
   /// Asks the host to cache an address that will soon be used. Any address is allowed.
   [[gnu::always_inline]] void prefetch(uint64_t address) const {
     if (address >= size_) return;
@@ -85,7 +93,9 @@ class Memory {
   T read_as(uint64_t address) const {
     check(address, sizeof(T));
     T value;
-    copy_out(address, reinterpret_cast<char*>(&value), sizeof value);
+    const char* from = in_one_page(address, sizeof value);
+    if (from == nullptr) return gather_as<T>(address);
+    std::memcpy(&value, from, sizeof value);
     return value;
   }
   template <class T>
@@ -142,6 +152,12 @@ class Memory {
   void unshare(size_t page);
 
   void gather(uint64_t address, char* to, uint64_t bytes) const;
+  template <class T>
+  [[gnu::noinline]] T gather_as(uint64_t address) const {
+    T value;
+    gather(address, reinterpret_cast<char*>(&value), sizeof value);
+    return value;
+  }
   void scatter(uint64_t address, const char* from, uint64_t bytes);
   char* make_page(size_t index) const;
   char* make_contiguous() const;

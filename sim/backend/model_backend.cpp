@@ -102,9 +102,14 @@ void ModelBackend::on_mark(uint32_t tasklet, const dpu::Mark& mark) {
 bool ModelBackend::needs_whole_state(const dpu::Mark& mark) const {
   if (last_write_ != nullptr) return true;
   const KernelMark& decoded = marks_[mark];
-  if (decoded.kind != KernelMark::Kind::Event) return decoded.kind != KernelMark::Kind::Step;
-  if (decoded.event == gc::Event::RequestServed) return map_.arrivals_address != 0;
-  return decoded.event != gc::Event::RequestTaken;
+  switch (decoded.kind) {
+    case KernelMark::Kind::Step:
+    case KernelMark::Kind::Phase: return false;
+    case KernelMark::Kind::Event:
+      return decoded.event != gc::Event::RequestTaken &&
+             (decoded.event != gc::Event::RequestServed || map_.arrivals_address != 0);
+    default: return true;
+  }
 }
 
 void ModelBackend::on_event(uint32_t tasklet, const KernelMark& event, const dpu::Mark& mark) {

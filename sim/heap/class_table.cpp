@@ -7,7 +7,6 @@
 namespace pimgc {
 namespace {
 
-constexpr uint32_t kEntryBytes = sizeof(gc::ClassEntry);
 constexpr uint32_t kMapBytes = sizeof(gc::SlotMap);
 
 }  // namespace
@@ -34,12 +33,6 @@ gc::Header ClassTable::header_for(const heaps::HeapObject& object) {
 
 gc::Header ClassTable::next_header() const {
   return address_ + static_cast<uint32_t>(classes_.size()) * kEntryBytes;
-}
-
-const ClassLayout* ClassTable::find(gc::Header header) const {
-  const uint32_t offset = header - address_;
-  if (offset % kEntryBytes != 0 || offset / kEntryBytes >= classes_.size()) return nullptr;
-  return &classes_[offset / kEntryBytes];
 }
 
 std::string ClassTable::image() const {

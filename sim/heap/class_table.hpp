@@ -32,7 +32,11 @@ class ClassTable {
   /// An imported object's. Adds a class for each new shape.
   gc::Header header_for(const heaps::HeapObject& object);
   /// Null if the header names no entry.
-  const ClassLayout* find(gc::Header header) const;
+  const ClassLayout* find(gc::Header header) const {
+    const uint32_t offset = header - address_;
+    if (offset % kEntryBytes != 0 || offset / kEntryBytes >= classes_.size()) return nullptr;
+    return &classes_[offset / kEntryBytes];
+  }
 
   /// The length of an array or a filler.
   uint32_t array_words(gc::Header header) const { return header & length_bits_; }
@@ -43,6 +47,8 @@ class ClassTable {
   std::string image() const;
 
  private:
+  static constexpr uint32_t kEntryBytes = sizeof(gc::ClassEntry);
+
   uint32_t address_;
   gc::Header length_bits_;
   std::vector<ClassLayout> classes_;

@@ -2,47 +2,60 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <memory>
-#include <span>
 #include <vector>
+
+#include "models/dpu/memory.hpp"
 
 namespace pimgc {
 
 /// Objects start on multiples of this many bytes.
 inline constexpr uint32_t kGranuleBytes = 8;
+inline constexpr uint32_t kBlockBytes = dpu::Memory::kBlockBytes;
 
-/// A value, at first 0, for each granule of the DPU's addresses. It takes memory only where set.
-template <class T>
-class GranuleMap {
+/// Bit n stands for granule n of one block.
+using GranuleSet = uint32_t;
+static_assert(kBlockBytes / kGranuleBytes == 8 * sizeof(GranuleSet));
+
+constexpr GranuleSet granule_of(uint32_t address) {
+  return 1U << address % kBlockBytes / kGranuleBytes;
+}
+
+/// Calls `visit(address)` for each granule of the set.
+void for_each_granule(uint32_t block, GranuleSet granules, auto visit) {
+  for (; granules != 0; granules &= granules - 1) {
+    visit(block + kGranuleBytes * std::countr_zero(granules));
+  }
+}
+
+/// Calls `visit(block, granules)` for each block that a range touches, with the granules that it
+/// touches there.
+[[gnu::always_inline]] inline void for_each_block(uint32_t start, uint32_t bytes, auto visit) {
+  if (bytes == 0) return;
+  const uint32_t last = start + bytes - 1;
+  GranuleSet granules = -granule_of(start);
+  uint32_t block = start - start % kBlockBytes;
+  for (; last - block >= kBlockBytes; block += kBlockBytes, granules = ~0U) visit(block, granules);
+  visit(block, granules & (2 * granule_of(last) - 1));
+}
+
+/// A value, at first zero, for every `kUnitBytes` of the DPU's addresses. It takes memory only
+/// where it is set.
+template <class T, uint32_t kUnitBytes>
+class AddressMap {
  public:
-  T get(uint32_t address) const {
+  const T& get(uint32_t address) const {
+    static constexpr T kZero{};
     const size_t page = address / kPageBytes;
-    return page < pages_.size() && pages_[page] ? (*pages_[page])[place(address)] : T();
+    return page < pages_.size() && pages_[page] ? (*pages_[page])[place(address)] : kZero;
   }
 
   T& operator[](uint32_t address) {
     const size_t page = address / kPageBytes;
     if (page >= pages_.size() || !pages_[page]) add_page(page);
     return (*pages_[page])[place(address)];
-  }
-
-  /// The values from an address on, for at most `bytes` and to the end of its page.
-  std::span<const T> view(uint32_t address, uint32_t bytes) const {
-    static constexpr Page kBlank{};
-    const size_t page = address / kPageBytes;
-    const Page& values = page < pages_.size() && pages_[page] ? *pages_[page] : kBlank;
-    return {&values[place(address)], length(address, bytes)};
-  }
-
-  /// Calls `change(value)` for each granule of an aligned range.
-  template <class Change>
-  void update(uint32_t address, uint32_t bytes, Change change) {
-    for (const uint32_t end = address + bytes; address < end;) {
-      const std::span values(&(*this)[address], length(address, end - address));
-      for (T& value : values) change(value);
-      address += values.size() * kGranuleBytes;
-    }
   }
 
   /// Resets whole pages, so the range must end on a power of two from 64 KiB, or past all in use.
@@ -52,26 +65,20 @@ class GranuleMap {
     }
   }
 
-  /// Calls `visit(address, value)` for each granule whose value is not 0, in order.
-  template <class Visit>
-  void for_each(Visit visit, uint32_t end = ~0U) const {
+  /// Calls `visit(address, value)` in order, but may pass over values that were never set.
+  void for_each(auto visit, uint32_t end = ~0U) const {
     for (uint32_t page = 0; page < pages_.size() && page < end / kPageBytes; ++page) {
-      for (uint32_t i = 0; pages_[page] && i < kPageBytes / kGranuleBytes; ++i) {
-        const T value = (*pages_[page])[i];
-        if (value != T()) visit(page * kPageBytes + i * kGranuleBytes, value);
+      for (uint32_t i = 0; pages_[page] && i < kPageBytes / kUnitBytes; ++i) {
+        visit(page * kPageBytes + i * kUnitBytes, (*pages_[page])[i]);
       }
     }
   }
 
  private:
   static constexpr uint32_t kPageBytes = 8192;
-  using Page = std::array<T, kPageBytes / kGranuleBytes>;
+  using Page = std::array<T, kPageBytes / kUnitBytes>;
 
-  static size_t place(uint32_t address) { return address % kPageBytes / kGranuleBytes; }
-
-  static size_t length(uint32_t address, uint32_t bytes) {
-    return (std::min(bytes, kPageBytes - address % kPageBytes) + kGranuleBytes - 1) / kGranuleBytes;
-  }
+  static size_t place(uint32_t address) { return address % kPageBytes / kUnitBytes; }
 
   [[gnu::noinline]] void add_page(size_t page) {
     if (page >= pages_.size()) pages_.resize(page + 1);
@@ -80,5 +87,10 @@ class GranuleMap {
 
   std::vector<std::unique_ptr<Page>> pages_;
 };
+
+template <class T>
+using GranuleMap = AddressMap<T, kGranuleBytes>;
+template <class T>
+using BlockMap = AddressMap<T, kBlockBytes>;
 
 }  // namespace pimgc

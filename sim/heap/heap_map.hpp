@@ -28,7 +28,9 @@ struct HeapMap {
 
   uint32_t heap_of(uint32_t tasklet) const { return heaps == 1 ? 0 : tasklet; }
   gc::Region room_of(uint32_t heap) const {
-    const uint32_t bytes = (old.end - old.start) / heaps / 8 * 8;
+    const uint32_t whole = old.end - old.start;
+    // Few runs have several heaps, and the others are spared a division for every object.
+    const uint32_t bytes = (heaps > 1 ? whole / heaps : whole) / 8 * 8;
     return {old.start + heap * bytes, old.start + (heap + 1) * bytes};
   }
 };

@@ -8,34 +8,6 @@
 
 namespace pimgc {
 
-std::optional<Shape> Shape::of(gc::Header header, const ClassTable& classes) {
-  if (!gc::has_class(header)) {
-    // No MRAM holds a longer array, and its size in bytes would wrap.
-    const uint32_t words = classes.array_words(header);
-    if (words > gc::kMaxArrayWords / 2) return std::nullopt;
-    return Shape{header, gc::object_bytes(words), words};
-  }
-  const ClassLayout* layout = classes.find(header);
-  if (layout == nullptr) return std::nullopt;
-  return Shape{header, layout->bytes, (layout->bytes - 8) / 4, layout};
-}
-
-bool HeapView::could_hold(gc::Ref object, uint32_t bytes) const {
-  if (object % 8 != 0) return false;
-  if (is_young(object)) return map_.launch.young_bytes > 0 && wram_.contains(object, bytes);
-  const gc::Region own = room();
-  return object >= own.start && uint64_t{object} + bytes <= own.end;
-}
-
-const uint32_t* HeapView::words(gc::Ref object, uint32_t bytes,
-                                std::vector<uint32_t>& buffer) const {
-  const dpu::Memory& memory = object < map_.mram_base ? wram_ : mram_;
-  if (object % 4 != 0 || !memory.contains(object, bytes)) fail_address(object);
-  if (buffer.size() < bytes / 4) buffer.resize(bytes / 4);
-  memory.copy_out(object, reinterpret_cast<char*>(buffer.data()), bytes);
-  return buffer.data();
-}
-
 gc::Heap HeapView::unchecked_spaces() const {
   return wram_.read_as<gc::Heap>(map_.heaps_address + heap_ * sizeof(gc::Heap));
 }
@@ -53,13 +25,6 @@ gc::Heap HeapView::spaces() const {
   check("young", heap.young, 0, wram_.size());
   check("old", heap.old, room().start, room().end);
   return heap;
-}
-
-Shape HeapView::shape(gc::Ref object) const {
-  if (const std::optional<Shape> found = try_shape(object)) return *found;
-  throw HeapError(fmt::format("the object at {:#x} has the header {:#x}, which names no class",
-                              object, word(object)),
-                  BadWord{object});
 }
 
 std::vector<uint32_t> HeapView::stack_roots(std::optional<uint32_t> only) const {
@@ -112,6 +77,12 @@ Census HeapView::census(uint32_t start, uint32_t top) const {
 
 void HeapView::fail_address(uint32_t address) {
   throw HeapError(fmt::format("{:#x} is misaligned or outside the DPU's memory", address));
+}
+
+void HeapView::fail_header(gc::Ref object) const {
+  throw HeapError(fmt::format("the object at {:#x} has the header {:#x}, which names no class",
+                              object, word(object)),
+                  BadWord{object});
 }
 
 void HeapView::fail_overrun(gc::Ref object, uint32_t top) {

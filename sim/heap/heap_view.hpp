@@ -2,6 +2,8 @@
 // that it reads.
 #pragma once
 
+#include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <optional>
 #include <stdexcept>
@@ -50,6 +52,18 @@ struct Shape {
   bool is_slot(uint32_t field) const {
     return layout != nullptr ? layout->is_slot(field) : header >= gc::kRefArray;
   }
+  /// A bit for each slot among the 32 fields from `first`, which is a multiple of 32.
+  uint32_t slot_word(uint32_t first) const {
+    const uint32_t fields = ~0U >> (32 - std::min(words - first, 32U));
+    if (layout == nullptr) return header >= gc::kRefArray ? fields : 0;
+    return first / 32 < layout->slot_bits.size() ? layout->slot_bits[first / 32] & fields : 0;
+  }
+  /// Calls `visit(first, slot_word(first))` for all its fields.
+  void for_each_slot_word(auto visit) const {
+    for (uint32_t first = 0; may_have_slots() && first < words; first += 32) {
+      visit(first, slot_word(first));
+    }
+  }
 };
 
 struct Census {
@@ -75,25 +89,34 @@ class HeapView {
   bool could_hold(gc::Ref object, uint32_t bytes) const;
 
   uint32_t word(uint32_t address) const {
-    const dpu::Memory& memory = address < map_.mram_base ? wram_ : mram_;
+    const dpu::Memory& memory = memory_at(address);
     if (address % 4 != 0 || !memory.contains(address, 4)) fail_address(address);
     return memory.word(address);
   }
 
-  /// Copies the words of an object, its head included, to the start of `buffer`, and gives them.
-  const uint32_t* words(gc::Ref object, uint32_t bytes, std::vector<uint32_t>& buffer) const;
-
-  /// What a mutator gets from the slot: under a read barrier, the object's newest copy.
-  gc::Ref reference(uint32_t slot) const {
-    return map_.forwards_lazily ? newest_copy(word(slot)) : word(slot);
+  /// The bytes of an object, its head included. They may be copied to `buffer`.
+  const char* bytes_of(gc::Ref object, uint32_t bytes, std::string& buffer) const {
+    const dpu::Memory& memory = memory_at(object);
+    if (!memory.contains(object, bytes)) fail_address(object);
+    return memory.view(object, bytes, buffer);
   }
+  /// Asks the host to cache an object that will soon be read. Any address is allowed.
+  void prefetch(gc::Ref object) const { mram_.prefetch(object); }
+
+  /// What a mutator gets for a slot's value: under a read barrier, the object's newest copy.
+  gc::Ref resolve(gc::Ref value) const { return map_.forwards_lazily ? newest_copy(value) : value; }
+  gc::Ref reference(uint32_t slot) const { return resolve(word(slot)); }
 
   /// The spaces as the collector has set them.
   gc::Heap unchecked_spaces() const;
   gc::Heap spaces() const;
-  Shape shape(gc::Ref object) const;
+  Shape shape(gc::Ref object) const {
+    const std::optional<Shape> found = try_shape(object);
+    if (!found) fail_header(object);
+    return *found;
+  }
   /// Empty if its header names no class.
-  std::optional<Shape> try_shape(gc::Ref object) const {
+  [[gnu::always_inline]] std::optional<Shape> try_shape(gc::Ref object) const {
     const gc::Header header = word(object);
     const bool is_cached = is_young(object) && is_young(header);
     return Shape::of(header + (is_cached ? map_.launch.class_shift : 0), map_.classes);
@@ -120,16 +143,23 @@ class HeapView {
   /// Calls `visit(field, slot's address)` for each slot of an object.
   template <class Visit>
   static void for_each_slot(gc::Ref object, const Shape& found, Visit visit) {
-    for (uint32_t field = 0; found.may_have_slots() && field < found.fields(); ++field) {
-      if (found.is_slot(field)) visit(field, gc::field_address(object, field));
-    }
+    found.for_each_slot_word([&](uint32_t first, uint32_t slots) {
+      for (; slots != 0; slots &= slots - 1) {
+        const uint32_t field = first + std::countr_zero(slots);
+        visit(field, gc::field_address(object, field));
+      }
+    });
   }
 
   Census census(uint32_t start, uint32_t top) const;
 
  private:
+  const dpu::Memory& memory_at(uint32_t address) const {
+    return address < map_.mram_base ? wram_ : mram_;
+  }
   gc::Ref newest_copy(gc::Ref object) const;
   [[noreturn]] static void fail_address(uint32_t address);
+  [[noreturn]] void fail_header(gc::Ref object) const;
   [[noreturn]] static void fail_overrun(gc::Ref object, uint32_t top);
 
   const HeapMap& map_;
@@ -137,6 +167,25 @@ class HeapView {
   const dpu::Memory& mram_;
   uint32_t heap_;
 };
+
+inline std::optional<Shape> Shape::of(gc::Header header, const ClassTable& classes) {
+  if (!gc::has_class(header)) {
+    // No MRAM holds a longer array, and its size in bytes would wrap.
+    const uint32_t words = classes.array_words(header);
+    if (words > gc::kMaxArrayWords / 2) return std::nullopt;
+    return Shape{header, gc::object_bytes(words), words};
+  }
+  const ClassLayout* layout = classes.find(header);
+  if (layout == nullptr) return std::nullopt;
+  return Shape{header, layout->bytes, (layout->bytes - 8) / 4, layout};
+}
+
+inline bool HeapView::could_hold(gc::Ref object, uint32_t bytes) const {
+  if (object % 8 != 0) return false;
+  if (is_young(object)) return map_.launch.young_bytes > 0 && wram_.contains(object, bytes);
+  const gc::Region own = room();
+  return object >= own.start && uint64_t{object} + bytes <= own.end;
+}
 
 /// The addresses of a table's words.
 std::vector<uint32_t> slots_of(const gc::Table& table);

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <utility>
+#include <array>
 
 #include "sim/heap/granule_map.hpp"
 
@@ -45,25 +45,45 @@ uint32_t graph_checksum(const HeapView& heap) {
 
 Census trace(const HeapView& heap, const std::vector<uint32_t>& root_slots,
              const std::function<void(gc::Ref, const Shape&)>& visit) {
-  enum class Use : uint8_t { None, Start, Inside };
-  GranuleMap<Use> uses;
+  struct Taken {
+    GranuleSet granules;
+    GranuleSet starts;
+  };
+  struct Edge {
+    uint32_t slot;
+    gc::Ref object;
+  };
+  BlockMap<Taken> taken;
   Census reached;
-  for (std::vector<uint32_t> slots = root_slots; !slots.empty();) {
-    const uint32_t slot = slots.back();
-    slots.pop_back();
-    const gc::Ref object = heap.reference(slot);
+  // Each object waits in this queue while the host fetches it.
+  std::array<Edge, 16> queue{};
+  size_t entered = 0;
+  size_t left = 0;
+  std::vector<uint32_t> slots = root_slots;
+  while (!slots.empty() || left != entered) {
+    if (!slots.empty() && entered - left < queue.size()) {
+      const Edge& edge = queue[entered % queue.size()] = {slots.back(), heap.reference(slots.back())};
+      slots.pop_back();
+      heap.prefetch(edge.object);
+      entered += edge.object != 0 ? 1 : 0;
+      continue;
+    }
+    const Edge edge = queue[left++ % queue.size()];
+    const gc::Ref object = edge.object;
     const auto fail = [&](const char* cause) {
       throw HeapError(fmt::format("{:#x} {}\n  path: {}", object, cause, path_to(heap, object)),
-                      BadWord{slot});
+                      BadWord{edge.slot});
     };
-    if (object == 0 || (object % kGranuleBytes == 0 && uses.get(object) == Use::Start)) continue;
+    if (object % kGranuleBytes == 0 && (taken.get(object).starts & granule_of(object)) != 0) continue;
     if (!heap.could_hold(object, sizeof(gc::Head))) fail("is no object: it lies outside the heap");
     const Shape shape = heap.shape(object);
     if (shape.is_filler() || !heap.could_hold(object, shape.bytes)) fail("is no object");
-    for (uint32_t offset = 0; offset < shape.bytes; offset += kGranuleBytes) {
-      const Use use = offset == 0 ? Use::Start : Use::Inside;
-      if (std::exchange(uses[object + offset], use) != Use::None) fail("overlaps another object");
-    }
+    for_each_block(object, shape.bytes, [&](uint32_t block, GranuleSet granules) {
+      GranuleSet& before = taken[block].granules;
+      if ((before & granules) != 0) fail("overlaps another object");
+      before |= granules;
+    });
+    taken[object].starts |= granule_of(object);
     reached = reached + Census{1, shape.bytes};
     if (visit) visit(object, shape);
     HeapView::for_each_slot(object, shape,

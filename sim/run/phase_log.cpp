@@ -52,7 +52,11 @@ void PhaseLog::enter_phase(uint32_t tasklet, const std::string& phase) {
 }
 
 void PhaseLog::set_phase(uint32_t tasklet, const std::string& phase) {
-  charge_dma();
+  // The other tasklets' DMAs will still belong to the same phases when they are charged.
+  for (uint32_t other = 0; other < tasklet_count_; ++other) {
+    const bool follows_others = other == uncharged_ || tasklets_[other].phase == kParked;
+    if (other == tasklet || follows_others) charge_dma_of(other);
+  }
   charge_cycles(current_);
   const char* first_step = phase == kMutator ? "run" : "start";
   const bool joins = phase == current_.phase && phase != kMutator;
@@ -230,23 +234,25 @@ void PhaseLog::report_span(const Activity& activity, dpu::Window window) {
 }
 
 void PhaseLog::charge_dma() {
-  for (uint32_t tasklet = 0; tasklet < tasklet_count_; ++tasklet) {
-    const std::vector<dpu::DmaCounts>& now = dpu_.dma_counts(tasklet);
-    std::vector<dpu::DmaCounts>& charged = charged_dma_[tasklet];
-    if (now == charged) continue;
-    charged.resize(now.size());
-    const bool is_uncharged = tasklet == uncharged_;
-    const std::string& own_phase = tasklets_[tasklet].phase;
-    PhaseTotals& totals = totals_[is_uncharged           ? "replay"
-                                  : own_phase == kParked ? current_.phase
-                                                         : own_phase];
-    for (size_t cause = 0; cause < now.size(); ++cause) {
-      if (now[cause] == charged[cause]) continue;
-      if (is_uncharged) uncharged_dma_ += now[cause] - charged[cause];
-      totals.dma[is_uncharged ? "replay" : dpu_.dma_causes()[cause]] += now[cause] - charged[cause];
-    }
-    charged = now;
+  for (uint32_t tasklet = 0; tasklet < tasklet_count_; ++tasklet) charge_dma_of(tasklet);
+}
+
+void PhaseLog::charge_dma_of(uint32_t tasklet) {
+  const std::vector<dpu::DmaCounts>& now = dpu_.dma_counts(tasklet);
+  std::vector<dpu::DmaCounts>& charged = charged_dma_[tasklet];
+  if (now == charged) return;
+  charged.resize(now.size());
+  const bool is_uncharged = tasklet == uncharged_;
+  const std::string& own_phase = tasklets_[tasklet].phase;
+  PhaseTotals& totals = totals_[is_uncharged           ? "replay"
+                                : own_phase == kParked ? current_.phase
+                                                       : own_phase];
+  for (size_t cause = 0; cause < now.size(); ++cause) {
+    if (now[cause] == charged[cause]) continue;
+    if (is_uncharged) uncharged_dma_ += now[cause] - charged[cause];
+    totals.dma[is_uncharged ? "replay" : dpu_.dma_causes()[cause]] += now[cause] - charged[cause];
   }
+  charged = now;
 }
 
 }  // namespace pimgc

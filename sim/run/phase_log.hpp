@@ -82,6 +82,7 @@ class PhaseLog {
   void share_among_steps(dpu::Cycles elapsed);
   void report_span(const Activity& activity, dpu::Window window);
   void charge_dma();
+  void charge_dma_of(uint32_t tasklet);
 
   dpu::Dpu& dpu_;
   uint32_t mutators_;

@@ -6,6 +6,7 @@
 #include <array>
 #include <bit>
 
+#include "sim/heap/granule_map.hpp"
 #include "sim/heap/reachability.hpp"
 
 namespace pimgc {
@@ -66,10 +67,9 @@ CycleCheck::Bitmap CycleCheck::reachable_from(const std::vector<uint32_t>& roots
     if (object < old_.start || object + shape.bytes > old_.end) {
       fail_at(object, "lies outside the heap");
     }
-    const uint32_t first = (object - old_.start) / 8;
-    for (uint32_t bit = first; bit < first + shape.bytes / 8; ++bit) {
-      bitmap[bit / 32] |= 1U << bit % 32;
-    }
+    for_each_block(object - old_.start, shape.bytes, [&](uint32_t offset, GranuleSet granules) {
+      bitmap[offset / kBlockBytes] |= granules;
+    });
   });
   return bitmap;
 }

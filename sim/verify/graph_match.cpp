@@ -3,10 +3,21 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
+#include <cstring>
 
 #include "sim/heap/reachability.hpp"
 
 namespace pimgc {
+namespace {
+
+uint32_t word_at(const char* words, uint32_t index) {
+  uint32_t word = 0;
+  std::memcpy(&word, words + sizeof word * index, sizeof word);
+  return word;
+}
+
+}  // namespace
 
 GraphMatch::GraphMatch(const HeapView& before, const HeapView& after, const ObjectIndex& index,
                        Condemned condemned)
@@ -22,7 +33,7 @@ bool GraphMatch::is_condemned(uint32_t address) const {
     case Condemned::Nothing: return false;
     case Condemned::Nursery: return before_.is_young(address);
     case Condemned::NewObjects:
-      return before_.is_young(address) || index_.has(address, ObjectIndex::kNew);
+      return before_.is_young(address) || index_.is_fresh(address);
     default: return address != 0;
   }
 }
@@ -41,13 +52,15 @@ bool GraphMatch::is_vacated(gc::Ref object, uint32_t bytes) const {
 }
 
 void GraphMatch::match_from(const SlotBefore& slot) {
-  match_slot(slot, slot.address);
-  while (matched_ < survivors_.size()) match_object(Survivor(survivors_[matched_++]));
+  match_slot(slot, slot.address, after_.reference(slot.address));
+  for (; matched_ < survivors_.size(); ++matched_) {
+    const gc::Header header = match_object(survivors_[matched_]);
+    survivors_[matched_].header = header;
+  }
 }
 
-void GraphMatch::match_slot(const SlotBefore& before, uint32_t slot_after) {
+void GraphMatch::match_slot(const SlotBefore& before, uint32_t slot_after, gc::Ref now) {
   const gc::Ref was = before.value;
-  const gc::Ref now = after_.reference(slot_after);
   if (was == 0 && now == 0) return;
   const auto fail_slot = [&](const std::string& cause) {
     fail(before.address, fmt::format("held {:#x} and now holds {:#x}, {}", was, now, cause),
@@ -76,10 +89,12 @@ void GraphMatch::match_slot(const SlotBefore& before, uint32_t slot_after) {
   }
   copy = now;
   survivors_.push_back({was, now, bytes});
+  before_.prefetch(was);
+  after_.prefetch(now);
 }
 
-void GraphMatch::match_object(const Survivor& survivor) {
-  const auto [object, copy, bytes] = survivor;
+gc::Header GraphMatch::match_object(Survivor survivor) {
+  const auto [object, copy, bytes, unknown] = survivor;
   const std::optional<Shape> shape = before_.try_shape(object);
   if (!shape || shape->bytes != bytes || shape->is_filler()) {
     fail(object,
@@ -94,24 +109,35 @@ void GraphMatch::match_object(const Survivor& survivor) {
                      after_.word(copy), shape->header),
          {copy});
   }
-  constexpr uint32_t kHeadWords = sizeof(gc::Head) / 4;
-  const uint32_t* old_fields = before_.words(object, bytes, old_words_) + kHeadWords;
-  const uint32_t* new_fields = after_.words(copy, bytes, new_words_) + kHeadWords;
-  for (uint32_t field = 0; field < shape->fields(); ++field) {
-    const bool is_equal = old_fields[field] == new_fields[field];
-    const bool is_slot = shape->is_slot(field);
-    if (is_equal && (!is_slot || old_fields[field] == 0)) continue;
-    const uint32_t was = gc::field_address(object, field);
-    const uint32_t now = gc::field_address(copy, field);
-    if (is_slot) {
-      match_slot({was, before_.reference(was)}, now);
-    } else {
-      fail(was,
-           fmt::format("is damaged: its data was {:#x}, and is {:#x} in the copy at {:#x}",
-                       old_fields[field], new_fields[field], copy),
-           {now});
+  const char* old_fields = before_.bytes_of(object, bytes, old_buffer_) + sizeof(gc::Head);
+  const char* new_fields = after_.bytes_of(copy, bytes, new_buffer_) + sizeof(gc::Head);
+  for (uint32_t first = 0; first < shape->fields(); first += 32) {
+    // A slot that is null on both sides, and data that is equal, need no more thought.
+    uint32_t unequal = 0;
+    uint32_t nonzero = 0;
+    for (uint32_t field = std::min(first + 32, shape->fields()); field-- > first;) {
+      const uint32_t old_word = word_at(old_fields, field);
+      unequal = 2 * unequal + (old_word != word_at(new_fields, field) ? 1 : 0);
+      nonzero = 2 * nonzero + (old_word != 0 ? 1 : 0);
+    }
+    const uint32_t slots = shape->slot_word(first);
+    for (uint32_t left = unequal | (slots & nonzero); left != 0; left &= left - 1) {
+      const uint32_t field = first + std::countr_zero(left);
+      if ((slots >> field % 32 & 1) == 0) fail_data(survivor, field);
+      match_slot({gc::field_address(survivor.before, field), before_.resolve(word_at(old_fields, field))},
+                 gc::field_address(survivor.after, field), after_.resolve(word_at(new_fields, field)));
     }
   }
+  return shape->header;
+}
+
+void GraphMatch::fail_data(const Survivor& survivor, uint32_t field) const {
+  const uint32_t was = gc::field_address(survivor.before, field);
+  const uint32_t now = gc::field_address(survivor.after, field);
+  fail(was,
+       fmt::format("is damaged: its data was {:#x}, and is {:#x} in the copy at {:#x}",
+                   before_.word(was), after_.word(now), survivor.after),
+       {now});
 }
 
 void GraphMatch::match_weak(const std::vector<SlotBefore>& handles, bool may_float) {

@@ -21,6 +21,7 @@ struct Survivor {
   gc::Ref before = 0;
   gc::Ref after = 0;
   uint32_t bytes = 0;
+  gc::Header header = 0;  ///< As its Shape has it.
 };
 
 /// Traces the heaps before and after a collection in step, and throws HeapError unless they hold
@@ -49,8 +50,10 @@ class GraphMatch {
 
  private:
   bool is_vacated(gc::Ref object, uint32_t bytes) const;
-  void match_slot(const SlotBefore& before, uint32_t slot_after);
-  void match_object(const Survivor& survivor);
+  void match_slot(const SlotBefore& before, uint32_t slot_after, gc::Ref now);
+  /// Gives its header.
+  gc::Header match_object(Survivor survivor);
+  [[noreturn]] void fail_data(const Survivor& survivor, uint32_t field) const;
 
   const HeapView& before_;
   const HeapView& after_;
@@ -63,8 +66,8 @@ class GraphMatch {
   size_t matched_ = 0;  ///< The survivors from here on have not had their fields matched yet.
   std::vector<uint32_t> old_to_young_;
   /// Buffers for the object that is being matched.
-  std::vector<uint32_t> old_words_;
-  std::vector<uint32_t> new_words_;
+  std::string old_buffer_;
+  std::string new_buffer_;
 };
 
 /// "field 1 of the object at 0x10400 CAUSE", and the path to it; or the root's name and the cause.

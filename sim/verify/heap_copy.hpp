@@ -1,10 +1,10 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cstdint>
 #include <cstring>
 #include <string_view>
+#include <vector>
 
 #include "sim/heap/granule_map.hpp"
 #include "sim/heap/heap_view.hpp"
@@ -15,8 +15,6 @@ namespace pimgc {
 /// the blocks that were written.
 class HeapCopy {
  public:
-  static constexpr uint32_t kBlockBytes = dpu::Memory::kBlockBytes;
-
   HeapCopy(const HeapMap& map, uint32_t heap, const dpu::Memory& wram, const dpu::Memory& mram)
       : wram_(wram),
         mram_(mram),
@@ -26,22 +24,42 @@ class HeapCopy {
 
   const HeapView& view() const { return view_; }
 
-  /// Calls `visit(address, was, now)` for each word of an MRAM block that differs from its copy, in
-  /// the granules for whose number `is_wanted` holds.
-  template <class Filter, class Visit>
-  void for_each_change(uint32_t block, Filter is_wanted, Visit visit) const {
+  /// Calls `visit(block)` for each of these blocks of MRAM, which the host fetches ahead of time.
+  void for_each_of(const std::vector<uint32_t>& blocks, auto visit) const {
+    constexpr size_t kDistance = 2;
+    constexpr uint32_t kHostLineBytes = 64;
+    for (size_t i = 0; i < blocks.size(); ++i) {
+      const uint32_t later = blocks[std::min(i + kDistance, blocks.size() - 1)];
+      for (uint32_t offset = 0; offset < kBlockBytes; offset += kHostLineBytes) {
+        mram_.prefetch(later + offset);
+        mram_copy_.prefetch(later + offset);
+      }
+      visit(blocks[i]);
+    }
+  }
+
+  /// Calls `visit(address, was, now)` for each word of these granules of an MRAM block that differs
+  /// from its copy.
+  void for_each_change(uint32_t block, GranuleSet granules, auto visit) const {
+    if (granules == 0) return;
     const std::string_view was = read(mram_copy_, block);
     const std::string_view now = read(mram_, block);
-    for (uint32_t offset = 0; offset < now.size(); offset += kGranuleBytes) {
-      if (!is_wanted(offset / kGranuleBytes)) continue;
-      std::array<uint32_t, 2> old_words;
-      std::array<uint32_t, 2> new_words;
-      std::memcpy(&old_words, &was[offset], kGranuleBytes);
-      std::memcpy(&new_words, &now[offset], kGranuleBytes);
-      for (const uint32_t i : {0, 1}) {
-        if (old_words[i] != new_words[i]) visit(block + offset + 4 * i, old_words[i], new_words[i]);
-      }
+    const auto at = []<class T>(std::string_view bytes, uint32_t offset, T value) {
+      std::memcpy(&value, &bytes[offset], sizeof value);
+      return value;
+    };
+    GranuleSet changed = 0;
+    for (uint32_t offset = now.size(); offset > 0;) {
+      offset -= kGranuleBytes;
+      changed = 2 * changed + (at(was, offset, uint64_t{}) != at(now, offset, uint64_t{}) ? 1 : 0);
     }
+    for_each_granule(0, changed & granules, [&](uint32_t granule) {
+      for (const uint32_t offset : {granule, granule + 4}) {
+        const uint32_t old_word = at(was, offset, uint32_t{});
+        const uint32_t new_word = at(now, offset, uint32_t{});
+        if (old_word != new_word) visit(block + offset, old_word, new_word);
+      }
+    });
   }
 
   void update_block(uint32_t block) { mram_copy_.write(block, read(mram_, block)); }

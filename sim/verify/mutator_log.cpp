@@ -59,7 +59,7 @@ bool MutatorLog::try_apply(uint32_t tasklet, const HeapRecord& record) {
 
 void MutatorLog::note_store(uint32_t tasklet, const HeapRecord& record) {
   const uint32_t bytes = std::max(record.bytes, 4U);
-  index_.set(record.address, bytes, ObjectIndex::kStored);
+  index_.note_store(record.address, bytes);
   undescribed_[tasklet].is_last_complete = true;
   if (heap_.map().launch.young_bytes == 0 || heap_.map().mutators == 1) return;
   std::vector<uint32_t>& own = stores_[tasklet];
@@ -90,7 +90,7 @@ bool MutatorLog::try_allocate(uint32_t tasklet, const HeapRecord& record) {
     if (!is_young) padding_bytes_ += bytes;
     return true;
   }
-  index_.add(object, bytes, ObjectIndex::kNew | ObjectIndex::kStored);
+  index_.add(object, bytes, ObjectIndex::State::Fresh);
   is_young ? set_owner(object, tasklet) : new_objects_.push_back({object, object + bytes});
   // A young object's slots are never looked up, but a message's copy must be split into objects.
   const bool is_listed = !is_young || heap_.map().deliveries_address != 0;
@@ -114,10 +114,15 @@ void MutatorLog::describe(const gc::Region& allocation) {
   const auto [start, end] = allocation;
   // A collector may have freed it since, and have given its memory to another object.
   if (!index_.is_object(start) || index_.bytes_of(start) != end - start) return;
+  // Nearly every allocation is one object, which the index has already.
+  if (const Shape first = heap_.shape(start); first.bytes == end - start && !first.is_filler()) {
+    if (!heap_.is_young(start)) index_.add_slots(start, first);
+    return;
+  }
   const uint32_t owner = owner_of(start);
   index_.erase(start, end - start);
   heap_.walk(start, end, [&](gc::Ref object, const Shape& shape) {
-    index_.add(object, shape.bytes, ObjectIndex::kNew | ObjectIndex::kStored);
+    index_.add(object, shape.bytes, ObjectIndex::State::Fresh);
     heap_.is_young(object) ? set_owner(object, owner) : index_.add_slots(object, shape);
   });
 }
@@ -141,7 +146,7 @@ void MutatorLog::fail_overlap(uint32_t tasklet, const HeapRecord& record) const 
       "the allocator gave tasklet {} {} bytes at {:#x}, but the object at {:#x} still has that "
       "memory: it {}",
       tasklet, record.bytes, record.address, holder,
-      index_.has(holder, ObjectIndex::kNew)
+      index_.is_fresh(holder)
           ? "was allocated since the last collection, so the same memory was given out twice"
           : "was live at the last collection that condemned it"));
 }

@@ -4,7 +4,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <utility>
+#include <bit>
 
 #include "sim/heap/reachability.hpp"
 
@@ -25,7 +25,7 @@ Verifier::Verifier(const HeapMap& map, uint32_t heap, const dpu::Memory& wram, W
   if (witness == nullptr) return;
   const gc::Extent old = live_.spaces().old;
   live_.walk(old.start, old.top, [&](gc::Ref object, const Shape& shape) {
-    index_.add(object, shape.bytes, ObjectIndex::kStored);
+    index_.add(object, shape.bytes, ObjectIndex::State::Stored);
     index_.add_slots(object, shape);
   });
 }
@@ -45,12 +45,12 @@ void Verifier::catch_up_with_mram() {
   read_records();
   log_.describe_objects();
   log_.forget_stores();
-  for (const uint32_t block : writes_.take(heap_)) {
+  copy_.for_each_of(writes_.take(heap_), [&](uint32_t block) {
     check_only_mutators_wrote(block);
     note_recent_slots(block);
     copy_.update_block(block);
-    index_.clear(block, HeapCopy::kBlockBytes, ObjectIndex::kStored);
-  }
+    index_.forget_stores(block);
+  });
   tidy_recent_slots();
   if (witness_ == nullptr || map_.forwards_lazily) find_objects_by_tracing();
 }
@@ -63,16 +63,15 @@ void Verifier::rest() {
 void Verifier::find_objects_by_tracing() {
   index_.erase_all();
   trace(live_, live_.strong_and_weak_roots(), [&](gc::Ref object, const Shape& shape) {
-    index_.add(object, shape.bytes, 0);
+    index_.add(object, shape.bytes, ObjectIndex::State::Unchanged);
     index_.add_slots(object, shape);
   });
 }
 
 void Verifier::check_only_mutators_wrote(uint32_t block) {
-  const auto is_unstored = [flags = index_.flags_of_block(block)](size_t granule) {
-    return (flags[granule] & (ObjectIndex::kInUse | ObjectIndex::kStored)) == ObjectIndex::kInUse;
-  };
-  copy_.for_each_change(block, is_unstored, [&](uint32_t address, uint32_t was, uint32_t now) {
+  const ObjectIndex::Block& known = index_.block_at(block);
+  const GranuleSet unstored = known.in_use & ~known.stored;
+  copy_.for_each_change(block, unstored, [&](uint32_t address, uint32_t was, uint32_t now) {
     if (!sees_all_stores_ || !is_object_word(address)) return;
     // A private collection has checked what became of the slots that pointed into its nursery.
     if (has_private_nurseries_ && index_.is_slot(address) && live_.is_young(was)) return;
@@ -89,16 +88,13 @@ void Verifier::check_only_mutators_wrote(uint32_t block) {
 }
 
 void Verifier::note_recent_slots(uint32_t block) {
-  constexpr uint8_t kSlots = ObjectIndex::kFirstIsSlot | ObjectIndex::kSecondIsSlot;
-  const uint8_t passed_over = map_.launch.young_bytes == 0 ? ObjectIndex::kNew : 0;
-  const uint8_t needed = sees_all_stores_ ? ObjectIndex::kStored : 0;
-  uint32_t next = block;
-  for (const uint8_t flags : index_.flags_of_block(block)) {
-    const uint32_t granule = std::exchange(next, next + kGranuleBytes);
-    if ((flags & (needed | passed_over)) != needed || (flags & kSlots) == 0) continue;
-    for (const uint32_t slot : {granule, granule + 4}) {
-      if (index_.is_slot(slot) && is_recent(live_.word(slot))) recent_slots_.push_back(slot);
-    }
+  const ObjectIndex::Block& known = index_.block_at(block);
+  const GranuleSet passed_over = map_.launch.young_bytes == 0 ? known.fresh : 0;
+  const GranuleSet written = sees_all_stores_ ? known.stored : known.in_use;
+  uint64_t slots = known.slots & words_of(written & ~passed_over);
+  for (; slots != 0; slots &= slots - 1) {
+    const uint32_t slot = block + 4 * std::countr_zero(slots);
+    if (is_recent(live_.word(slot))) recent_slots_.push_back(slot);
   }
 }
 
@@ -112,7 +108,7 @@ void Verifier::tidy_recent_slots() {
 }
 
 bool Verifier::is_recent(gc::Ref ref) const {
-  return live_.is_young(ref) || index_.has(ref, ObjectIndex::kNew);
+  return live_.is_young(ref) || index_.is_fresh(ref);
 }
 
 bool Verifier::is_weak_handle(uint32_t address) const {
@@ -122,15 +118,14 @@ bool Verifier::is_weak_handle(uint32_t address) const {
 
 /// True for a handle, a header or a field. A forwarding word is the collector's own.
 bool Verifier::is_object_word(uint32_t address) const {
-  return index_.has(address, ObjectIndex::kInUse) &&
+  return index_.is_in_use(address) &&
          !index_.is_object(address - offsetof(gc::Head, forwarding));
 }
 
 void Verifier::check_visit() {
   const gc::Region room = live_.room();
-  const auto all = [](size_t /*granule*/) { return true; };
   for (const uint32_t block : writes_.take(heap_)) {
-    copy_.for_each_change(block, all, [&](uint32_t address, uint32_t was, uint32_t now) {
+    copy_.for_each_change(block, ~GranuleSet{0}, [&](uint32_t address, uint32_t was, uint32_t now) {
       if (address < room.start || address >= room.end) return;
       throw HeapError(fmt::format("the sender's heap was changed at {:#x}, from {:#x} to {:#x}",
                                   address, was, now),

@@ -92,7 +92,7 @@ class Verifier {
   std::optional<uint64_t> count_floating(const GraphMatch& match, Promised promised);
   Findings count_survivors(const GraphMatch& match) const;
   void forget_condemned(Condemned condemned);
-  void add_survivors(const GraphMatch& match, const HeapView& before, uint8_t flags);
+  void add_survivors(const GraphMatch& match, const HeapView& before, ObjectIndex::State state);
   void check_owner(uint32_t mutator, gc::Ref ref) const;
 
   const HeapMap& map_;

@@ -34,7 +34,7 @@ Findings Verifier::check_collection(Condemned condemned, Promised promised) {
   Findings findings = count_survivors(match);
   match.match_weak(weak, promised < Promised::Exact);
   if (!is_whole) {
-    for (const uint32_t block : blocks) check_uncondemned(match, block);
+    copy_.for_each_of(blocks, [&](uint32_t block) { check_uncondemned(match, block); });
   } else {
     if (promised == Promised::Compact) check_no_garbage(match);
     findings.floating_bytes = count_floating(match, promised);
@@ -42,7 +42,7 @@ Findings Verifier::check_collection(Condemned condemned, Promised promised) {
 
   if (condemned != Condemned::Nothing) {
     forget_condemned(condemned);
-    add_survivors(match, before, 0);
+    add_survivors(match, before, ObjectIndex::State::Unchanged);
     recent_slots_ = match.old_to_young();
     tidy_recent_slots();
   }
@@ -63,10 +63,8 @@ Findings Verifier::check_collection(Condemned condemned, Promised promised) {
 
 /// A collection may change nothing outside what it condemns, but the references into that.
 void Verifier::check_uncondemned(const GraphMatch& match, uint32_t block) const {
-  const auto is_in_use = [flags = index_.flags_of_block(block)](size_t granule) {
-    return (flags[granule] & ObjectIndex::kInUse) != 0;
-  };
-  copy_.for_each_change(block, is_in_use, [&](uint32_t address, uint32_t was, uint32_t now) {
+  const GranuleSet in_use = index_.block_at(block).in_use;
+  copy_.for_each_change(block, in_use, [&](uint32_t address, uint32_t was, uint32_t now) {
     if (!is_object_word(address) || match.is_condemned(address)) return;
     if (index_.is_slot(address) && match.is_condemned(was)) return;
     match.fail(address, fmt::format("is old, but was changed from {:#x} to {:#x}", was, now),
@@ -89,7 +87,7 @@ void Verifier::check_no_garbage(const GraphMatch& match) const {
 std::optional<uint64_t> Verifier::count_floating(const GraphMatch& match, Promised promised) {
   if (promised == Promised::Reports || promised == Promised::ReportsSurvivors) {
     index_.for_each_object([&](gc::Ref object) {
-      const bool is_new = index_.has(object, ObjectIndex::kNew);
+      const bool is_new = index_.is_fresh(object);
       if (match.survives(object) || (is_new && promised == Promised::ReportsSurvivors)) return;
       log_.add_floating(object, index_.bytes_of(object));
     });
@@ -107,11 +105,11 @@ std::optional<uint64_t> Verifier::count_floating(const GraphMatch& match, Promis
 
 Findings Verifier::count_survivors(const GraphMatch& match) const {
   Findings findings;
-  for (const auto& [before, after, bytes] : match.survivors()) {
+  for (const auto& [before, after, bytes, header] : match.survivors()) {
     findings.live = findings.live + Census{1, bytes};
     const bool is_promoted = map_.launch.young_bytes > 0
                                  ? live_.is_young(before) && !live_.is_young(after)
-                                 : index_.has(before, ObjectIndex::kNew);
+                                 : index_.is_fresh(before);
     if (is_promoted) ++findings.promoted;
   }
   return findings;
@@ -123,19 +121,14 @@ void Verifier::forget_condemned(Condemned condemned) {
   if (condemned == Condemned::Heap) return index_.erase_all();
   index_.erase_young();
   for (const auto& [start, end] : new_objects) {
-    if (condemned == Condemned::Nursery) {
-      index_.clear(start, end - start, ObjectIndex::kNew);
-      continue;
-    }
-    for (uint32_t address = start; address < end; address += kGranuleBytes) {
-      if (index_.has(address, ObjectIndex::kNew)) index_.erase(address, kGranuleBytes);
-    }
+    condemned == Condemned::Nursery ? index_.age(start, end - start)
+                                    : index_.erase_fresh(start, end - start);
   }
 }
 
-void Verifier::add_survivors(const GraphMatch& match, const HeapView& before, uint8_t flags) {
+void Verifier::add_survivors(const GraphMatch& match, const HeapView& before, ObjectIndex::State state) {
   std::vector<std::pair<gc::Ref, uint32_t>> owners;
-  for (const auto& [object, copy, bytes] : match.survivors()) {
+  for (const auto& [object, copy, bytes, header] : match.survivors()) {
     if (const gc::Ref other = index_.first_overlap(copy, bytes)) {
       throw HeapError(
           fmt::format("the object at {:#x} went to {:#x}, where it overlaps the live object at "
@@ -143,11 +136,11 @@ void Verifier::add_survivors(const GraphMatch& match, const HeapView& before, ui
                       object, copy, other, path_to(before, object)),
           BadWord{copy});
     }
-    index_.add(copy, bytes, flags);
+    index_.add(copy, bytes, state);
     if (live_.is_young(copy)) {
       owners.emplace_back(copy, log_.owner_of(object));
     } else {
-      index_.add_slots(copy, live_.shape(copy));
+      index_.add_slots(copy, Shape::of(header, map_.classes).value_or(Shape()));
     }
   }
   for (const auto& [copy, owner] : owners) log_.set_owner(copy, owner);
@@ -193,7 +186,7 @@ Findings Verifier::end_private_collection(uint32_t mutator) {
       },
       map_.mram_base);
   for (const gc::Ref young : own) index_.erase(young, index_.bytes_of(young));
-  add_survivors(match, before, ObjectIndex::kStored);
+  add_survivors(match, before, ObjectIndex::State::Stored);
   std::ranges::copy(match.old_to_young(), std::back_inserter(recent_slots_));
   return findings;
 }
