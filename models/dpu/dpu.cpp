@@ -52,7 +52,10 @@ Stop Dpu::launch(Observer& observer) {
 }
 
 Stop Dpu::launch() {
-  Observer nobody;
+  struct Nobody : Observer {
+    bool needs_whole_state(const Mark& /*mark*/) const override { return false; }
+    bool needs_executed_counts() const override { return false; }
+  } nobody;
   return launch(nobody);
 }
 

@@ -16,7 +16,7 @@ TaskletSet Claims::rivals(uint32_t cell, uint32_t tasklet, Access access) const 
   const Claim& claim = claims_[cell];
   TaskletSet ahead = 0;
   if (claim.last_use != Claim::kShared) {
-    if (access == Access::Read && claim.users == 0) return 0;
+    if (access == Access::Read && claim.users != 1U << claim.last_use.tasklet()) return 0;
     ahead = rotation_.is_ahead(claim.last_use) ? 1U << claim.last_use.tasklet() : 0;
   } else if (access == Access::Write) {
     for_each_in(claim.users, [&](uint32_t reader) {
@@ -42,12 +42,11 @@ bool Claims::try_to_use(uint32_t cell, Stamp use, Access access) {
   Claim& claim = claims_[cell];
   if (access == Access::Write) {
     claim = {use, 1U << tasklet};
-  } else if (claim.last_use.tasklet() == tasklet) {
-    claim.last_use = use;
-  } else if (claim.last_use == Claim::kShared || rotation_.is_ahead(claim.last_use)) {
+  } else if (claim.last_use == Claim::kShared ||
+             (claim.last_use.tasklet() != tasklet && rotation_.is_ahead(claim.last_use))) {
     share(cell, use);
   } else {
-    claim = {use};
+    claim.last_use = use;
   }
   return true;
 }

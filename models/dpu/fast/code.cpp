@@ -29,6 +29,7 @@ Code::Code(Premises premises)
     : premises_(std::move(premises)),
       hot_runs_(premises_.hot_runs),
       by_pc_(premises_.iram_instructions),
+      run_counts_(premises_.program->program.sites() + 1),
       by_site_(premises_.program->program.sites()) {}
 
 void Code::serve(Core& core) {
@@ -37,6 +38,11 @@ void Code::serve(Core& core) {
   const bool is_as_loaded = core.iram.shares_contents_with(core.loaded->iram);
   if (!is_as_loaded || !is_as_loaded_) follow({0, core.iram.size()});
   is_as_loaded_ = is_as_loaded;
+}
+
+void Code::hand_in_counts() {
+  if (compiler_ != nullptr) compiler_->hand_in_counts(run_counts_);
+  run_counts_.hand_in(core_->counters.executed);
 }
 
 Operation& Code::operation_for(uint32_t pc) {
@@ -91,7 +97,10 @@ bool Code::compile(Operation& first) {
   if (compiler_ == nullptr) return false;
   const uint32_t most = std::min(kLongestBlock, core_->iram.size() - first.pc);
   uint32_t count = 1;
-  while (count < most && by_pc_[first.pc + count] == &first + count) ++count;
+  for (; count < most; ++count) {
+    const Operation* next = by_pc_[first.pc + count];
+    if (next != &first + count || next->site != first.site + count) break;
+  }
   const auto [entry, length] = compiler_->compile({&first, count});
   if (entry == nullptr) return false;
   first.entry = first.block = entry;
@@ -101,7 +110,7 @@ bool Code::compile(Operation& first) {
 
 void Code::replace_compiler() {
   capacity_bytes_ = std::clamp(2 * capacity_bytes_, kLeastCapacity, kGreatestCapacity);
-  hand_in_counts();
+  if (compiler_ != nullptr) compiler_->hand_in_counts(run_counts_);
   const native::Context context{
       .by_pc = by_pc_.data(),
       .wram_bytes = static_cast<uint32_t>(premises_.wram_bytes),

@@ -41,10 +41,9 @@ class Code {
   /// Catches up with what `ldmai` has overwritten.
   void follow_iram();
 
-  /// Adds the instructions that host code has run to the core's Counters::executed.
-  void hand_in_counts() {
-    if (compiler_ != nullptr) compiler_->hand_in_counts(core_->counters.executed);
-  }
+  RunCounts& run_counts() { return run_counts_; }
+  /// Brings the core's Counters::executed up to date.
+  void hand_in_counts();
 
   /// Runs what host code there is from the operation on.
   native::Compiler::Exit run_compiled(Sprint& sprint, const Operation& first) const {
@@ -70,6 +69,7 @@ class Code {
   uint32_t hot_runs_;
   size_t capacity_bytes_ = 0;
   std::vector<Operation*> by_pc_;
+  RunCounts run_counts_;
   std::unique_ptr<native::Compiler> compiler_;
   native::Compiler::Run run_ = nullptr;
   const void* exit_ = nullptr;

@@ -1,7 +1,6 @@
 #include "models/dpu/fast/lane.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cstring>
 #include <span>
 #include <utility>
@@ -67,14 +66,14 @@ inline void Lane::begin_sprint() {
   sprint_.journal_end = logs_->journal.data();
   sprint_.limit = sprint_.clock.after(budget_);
   // A tasklet's next turn is less than a lap away.
-  sprint_.settled = {sprint_.clock.lap() - 1, 0};
+  sprint_.settled = Stamp::last_of(sprint_.clock.lap() - 2);
 }
 
 inline bool Lane::advance() {
   const Operation& operation = *event_;
   const uint32_t replays = replays_of(operation, tasklet().just_written);
   const Stamp first_turn = sprint_.clock;
-  JournalWord* stretch = sprint_.journal_end++;
+  Entry* stretch = sprint_.journal_end++;
   sprint_.clock.advance(replays);
   const uint32_t next = operation.ahead(operation, sprint_);
   sprint_.clock = first_turn;
@@ -82,7 +81,8 @@ inline bool Lane::advance() {
     sprint_.journal_end = stretch;
     return false;
   }
-  *stretch = std::bit_cast<JournalWord>(Stretch{static_cast<uint16_t>(operation.pc), 1});
+  const auto entries = static_cast<uint8_t>(sprint_.journal_end - stretch);
+  *stretch = Entry::of({static_cast<uint16_t>(operation.pc), 1, entries});
   count_turns(replays, operation.spins);
   event_ = &(*code_)[next];
   return true;

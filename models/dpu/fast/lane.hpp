@@ -26,8 +26,8 @@ class Lane {
   DmaCounts& dma_counts(const Operation& transfer) const { return dma_counts_[transfer.dma_cause]; }
 
   const Operation& event() const { return *event_; }
-  /// Every turn before this one has issued by the time of its event.
-  Stamp settled() const { return {sprint_.clock.lap(), 0}; }
+  /// Every turn up to this one has issued by the time of its event.
+  Stamp settled() const { return Stamp::last_of(sprint_.clock.lap() - 1); }
   /// The lock that it spins on, or null.
   LockUsers* awaited_lock() const { return awaited_lock_; }
 
@@ -82,15 +82,9 @@ class Lane {
     Record* next_record = nullptr;
   };
 
-  /// One instruction of the sprint.
-  struct Step {
-    const Operation* operation;
-    JournalWord* entry;
-  };
-
   /// Only a tasklet that runs has these.
   struct Logs {
-    std::array<JournalWord, (1 + journal_words(isa::Op::Sd)) * kMostInstructions> journal;
+    std::array<Entry, (1 + entries_of(isa::Op::Sd)) * kMostInstructions> journal;
     std::array<Record, 128> records;
   };
 
@@ -117,8 +111,9 @@ class Lane {
 
   void rewind_sprint(Lap next);
   uint32_t pass_wait_loop(Lap next);
-  const JournalWord* repeat_until(Lap next, const Step* step);
-  void undo(Step step);
+  void return_to_checkpoint();
+  void repeat_until(Lap next);
+  void undo(Entry entry);
 
   Sprint sprint_;
   const Operation* event_ = nullptr;
@@ -134,6 +129,7 @@ class Lane {
   Checkpoint checkpoint_;
   /// Its sprint is one pass of a wait loop, which it repeats.
   bool is_polling_ = false;
+  std::array<char, kCellBytes> nowhere_{};
   Core* core_;
 };
 

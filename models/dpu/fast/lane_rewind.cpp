@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
-#include <span>
 #include <utility>
 
 #include "models/dpu/fast/lane.hpp"
@@ -12,40 +11,29 @@ namespace pimgc::dpu::fast {
 
 Lap Lane::rewind(Lap next) {
   end_spin(next);
-  if (is_polling_ || next < sprint_.clock.lap()) {
-    rewind_sprint(next);
-    await_event();
-  }
+  if (is_polling_ || next < sprint_.clock.lap()) rewind_sprint(next);
   tasklet().wasted_turns = next - sprint_.clock.lap();
   return sprint_.clock.lap() + event_replays_;
 }
 
 void Lane::rewind_sprint(Lap next) {
-  uint32_t passes = 0;
+  uint64_t passes = 0;
   if (std::exchange(is_polling_, false)) {
     passes = pass_wait_loop(next);
   } else {
     budget_ = std::max(budget_ / 2, kMinBudget);
   }
 
-  std::array<Step, kMostInstructions + 1> steps;
-  std::array<Step, kMostInstructions + 1> changes;
-  Step* last_step = steps.data();
-  Step* last_change = changes.data();
-  steps[0] = {};
-  for (JournalWord* entry = logs_->journal.data(); entry != sprint_.journal_end;) {
-    const auto stretch = std::bit_cast<Stretch>(*entry++);
-    for (const Operation& operation : std::span(&(*code_)[stretch.pc], stretch.instructions)) {
-      // The sprint was counted once, and is to count once for each whole pass.
-      sprint_.executed[operation.site] += uint64_t{passes} - 1;
-      *last_step++ = *last_change = {&operation, entry};
-      last_change += operation.is_undoable ? 1 : 0;
-      entry += operation.journal_words;
-    }
+  // The sprint was counted once, and is to count once for each whole pass.
+  const Entry* end = sprint_.journal_end;
+  for (const Entry* entry = logs_->journal.data(); entry != end;) {
+    const auto stretch = std::bit_cast<Stretch>(entry->value);
+    code_->run_counts().add((*code_)[stretch.pc].site, stretch.instructions, passes - 1);
+    entry += stretch.entries;
   }
-
-  const JournalWord* first_undone = repeat_until(next, steps.data());
-  while (last_change != changes.data() && (--last_change)->entry >= first_undone) undo(*last_change);
+  return_to_checkpoint();
+  repeat_until(next);
+  while (end != sprint_.journal_end) undo(*--end);
 }
 
 /// Moves the checkpoint on by the passes that end before `next`, and gives their number.
@@ -58,38 +46,43 @@ uint32_t Lane::pass_wait_loop(Lap next) {
   return passes;
 }
 
-/// Gives the entry of the first step that it does not repeat, which becomes the event.
-const JournalWord* Lane::repeat_until(Lap next, const Step* step) {
+void Lane::return_to_checkpoint() {
   Tasklet& state = tasklet();
-  std::ranges::copy(checkpoint_.registers, state.registers.begin());
+  std::memcpy(&state.registers, &checkpoint_.registers, sizeof checkpoint_.registers);
   state.zero_flag = checkpoint_.zero_flag;
   state.carry_flag = checkpoint_.carry_flag;
   state.just_written = checkpoint_.just_written;
   sprint_.clock = checkpoint_.clock;
   sprint_.wasted = checkpoint_.wasted;
   sprint_.next_record = checkpoint_.next_record;
+  sprint_.journal_end = logs_->journal.data();
+}
 
+/// The first instruction that it does not repeat becomes the event.
+void Lane::repeat_until(Lap next) {
   sprint_.mode = Sprint::Mode::Repeat;
-  for (;; ++step) {
-    event_ = step->operation;
+  for (uint32_t left = 0;; --left, ++event_) {
+    if (left == 0) {
+      const auto stretch = std::bit_cast<Stretch>(sprint_.journal_end++->value);
+      event_ = &(*code_)[stretch.pc];
+      left = stretch.instructions;
+    }
     if (await_event() >= next) break;
-    sprint_.journal_end = step->entry;
     event_->ahead(*event_, sprint_);
     count_turns(event_replays_, event_->spins);
   }
   sprint_.mode = Sprint::Mode::Ahead;
-  return step->entry;
 }
 
-void Lane::undo(Step step) {
-  const JournalWord target = *step.entry;
-  const isa::Op op = step.operation->shape.op;
-  if (op == isa::Op::Release) {
-    sprint_.locks[target] = true;
-    sprint_.lock_users[target].release = {};
-  } else {
-    std::memcpy(sprint_.wram + target, step.entry + 1, access_bytes(op));
+inline void Lane::undo(Entry entry) {
+  if (entry.tag == Entry::kRelease) [[unlikely]] {
+    sprint_.locks[entry.value] = true;
+    sprint_.lock_users[entry.value].release = {};
+    return;
   }
+  // An entry that undoes nothing is written to nowhere, which is quicker than a branch.
+  char* cell = entry.tag == Entry::kRead ? nowhere_.data() : sprint_.wram + entry.tag - Entry::kWritten;
+  std::memcpy(cell, &entry.value, kCellBytes);
 }
 
 }  // namespace pimgc::dpu::fast

@@ -25,10 +25,10 @@ class Moment {
   void put_off(Cycles cycles) { word_ += cycles * kCycle; }
   bool operator<(Moment other) const { return word_ < other.word_; }
 
-  /// Counts from just after `start`, and wraps, so that `start` itself comes last of all.
-  Moment since(Moment start) const { return from_word(word_ + ~start.word_); }
+  /// Keeps the order of the moments after `start`, and puts `start` itself last of all.
+  uint64_t since(Moment start) const { return word_ - (start.word_ + 1); }
   /// Undoes `since`.
-  Moment counted_from(Moment start) const { return from_word(word_ - ~start.word_); }
+  static Moment at(uint64_t since, Moment start) { return from_word(since + (start.word_ + 1)); }
 
  private:
   friend class Rank;

@@ -51,8 +51,6 @@ Operation::Operation(const Core& core, uint32_t address) : pc(address) {
   dma_cause = loaded.dma_cause;
   spins = loaded.spins;
   site = loaded.site;
-  journal_words = fast::journal_words(shape.op);
-  is_undoable = journal_words > 0 && !is_load(shape.op);
   if (loaded.actions != nullptr) {
     recordings = core.keeps_records ? loaded.actions->recordings.size() : 0;
     if (recordings > 0 || !loaded.actions->nonzero.empty() || is_observed(loaded)) {

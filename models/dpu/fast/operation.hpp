@@ -48,8 +48,6 @@ struct Operation {
   uint32_t dma_cause = 0;
   uint32_t recordings = 0;  ///< How many records each run logs.
   bool spins = false;
-  uint8_t journal_words = 0;
-  bool is_undoable = false;  ///< A sprint lets it change WRAM or a lock.
   /// A sprint stops here without trying it.
   bool ends_sprint = false;
   Shape shape;

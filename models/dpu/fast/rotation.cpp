@@ -1,5 +1,7 @@
 #include "models/dpu/fast/rotation.hpp"
 
+#include <utility>
+
 namespace pimgc::dpu::fast {
 
 struct Rotation::Member {
@@ -12,7 +14,7 @@ Rotation::Rotation(uint32_t revolver_cycles) : revolver_(revolver_cycles) { rest
 
 void Rotation::restart(Cycles now, Lap lap) {
   set_period(revolver_);
-  size_ = members_ = taken_ = end_of_ids_ = 0;
+  size_ = taken_ = end_of_ids_ = 0;
   now_ = seat_origin_ = end_of_delays_ = now;
   lap_origin_ = now - Cycles{lap} * period_;
   scaled_correction_ = 0;
@@ -24,6 +26,42 @@ void Rotation::restart(Cycles now, Lap lap) {
 void Rotation::set_period(uint32_t period) {
   period_ = period;
   reciprocal_ = (uint64_t{1} << kReciprocalBits) / period + 1;
+}
+
+inline uint32_t Rotation::count_ahead_of(Rank rank, uint32_t seat, uint32_t taken) const {
+  const uint32_t joiner = rank.ready().tasklet();
+  if (now_ >= end_of_delays_ && rank == Rank({now_, joiner}, false)) [[likely]] {
+    return occupants_[seat] < joiner ? 1 : 0;
+  }
+  uint32_t ahead = 0;
+  while (ahead < taken && rank_in(now_ + ahead, occupants_[wrapped(seat + ahead)]) < rank) ++ahead;
+  return ahead;
+}
+
+/// The members between the joiner's place and the next empty seat each move back by one.
+[[gnu::noinline]] Lap Rotation::squeeze_in(Rank rank, uint32_t seat) {
+  const uint32_t joiner = rank.ready().tasklet();
+  const uint32_t taken = std::countr_one((uint64_t{taken_} << period_ | taken_) >> seat);
+  const uint32_t ahead = count_ahead_of(rank, seat, taken);
+  fill(wrapped(seat + taken), now_ + taken);
+  end_of_delays_ = std::max(end_of_delays_, now_ + taken + 1);
+  const Lap lap = enter_lap(joiner, now_ + ahead);
+  // A member that moves past the end of the lap takes that end with it.
+  lap_origin_ += origins_[joiner] - lap_origin_ + (taken - ahead) >= period_ ? 1 : 0;
+
+  const Cycles end = now_ + taken;
+  seat = wrapped(seat + ahead);
+  for (Cycles slot = now_ + ahead;; seat = wrapped(seat + 1), ++slot) {
+    const uint32_t mover = rank.ready().tasklet();
+    const uint32_t displaced = std::exchange(occupants_[seat], mover);
+    delays_[mover] = {slot, rank};
+    if (slot == end) break;
+    rank = rank_in(slot, displaced);
+    ++origins_[displaced];
+    events_[displaced].put_off(1);
+  }
+  next_event_ = events_[next_event_.tasklet()];
+  return lap;
 }
 
 /// The members of a full ring, in the order in which they issue from now on.

@@ -32,11 +32,11 @@ class Rotation {
   /// Passes the slots before `cycle`, in which no event lies.
   void advance_to(Cycles cycle) { now_ = cycle; }
 
-  bool has(uint32_t tasklet) const { return (members_ >> tasklet & 1) != 0; }
+  bool has(uint32_t tasklet) const { return origins_[tasklet] != kLongAgo; }
   /// The earliest event of any member.
   Moment next_event() const { return next_event_; }
-  /// Advances to that event. Its tasklet must then get another, or leave.
-  void begin_event();
+  /// Once that has run, its tasklet must get another, or leave.
+  void pass_event();
 
   /// A tasklet that is ready takes the first slot that it can. This gives that slot's lap, and
   /// `set_event` must follow.
@@ -95,6 +95,20 @@ class Rotation {
   /// Of the members in the next `taken` seats from `seat`, how many go before that rank.
   uint32_t count_ahead_of(Rank rank, uint32_t seat, uint32_t taken) const;
 
+  Lap squeeze_in(Rank rank, uint32_t seat);
+  /// Counts an empty seat as taken from `slot` on.
+  void fill(uint32_t seat, Cycles slot) {
+    ++size_;
+    taken_ |= 1U << seat;
+    scaled_correction_ += slot - seat_origin_ - seat;
+  }
+  /// Gives the lap of the joiner's first slot.
+  Lap enter_lap(uint32_t joiner, Cycles slot) {
+    const Lap lap = laps_in(slot - lap_origin_);
+    origins_[joiner] = slot - Cycles{lap} * period_;
+    return lap;
+  }
+
   // A full ring changes its period when a tasklet joins or leaves, and is laid out anew.
   struct Member;
   void list_members(Member* members) const;
@@ -108,7 +122,6 @@ class Rotation {
   uint32_t period_ = 0;
   uint64_t reciprocal_ = 0;
   uint32_t size_ = 0;
-  TaskletSet members_ = 0;
   uint32_t end_of_ids_ = 0;
   uint32_t taken_ = 0;      ///< Bit n stands for seat n.
   Cycles seat_origin_ = 0;  ///< A cycle of seat 0.
@@ -134,62 +147,32 @@ inline uint32_t count_bits(uint32_t bits) {
   return ((bits + (bits >> 4)) & 0x0f0f'0f0f) * 0x0101'0101 >> 24;
 }
 
-/// The search for the next event overlaps the host's wait for the code of this one.
-inline void Rotation::begin_event() {
+/// Clearing the present event first would be simpler, but loads that only sometimes meet a store
+/// just before them cost the host as much as a mispredicted branch.
+inline void Rotation::pass_event() {
   const Moment present = next_event_;
-  now_ = present.cycle();
-  Moment earliest = Moment().since(present);
-  for (uint32_t first = 0; first < end_of_ids_; first += 4) {
-    const auto event = [&](uint32_t i) { return events_[first + i].since(present); };
-    earliest = earlier(earliest, earlier(earlier(event(0), event(1)), earlier(event(2), event(3))));
-  }
-  next_event_ = earliest.counted_from(present);
+  const auto of_four = [&](size_t first) {
+    const auto since = [&](size_t i) { return events_[first + i].since(present); };
+    return std::min({std::min({since(0), since(1)}), std::min({since(2), since(3)})});
+  };
+  // Eleven tasklets fill the chip's pipeline, and need no loop.
+  uint64_t least = std::min({of_four(0), of_four(4), of_four(8)});
+  for (size_t first = 12; first < end_of_ids_; first += 4) least = std::min({least, of_four(first)});
+  next_event_ = Moment::at(least, present);
 }
 
-inline uint32_t Rotation::count_ahead_of(Rank rank, uint32_t seat, uint32_t taken) const {
-  const uint32_t joiner = rank.ready().tasklet();
-  if (now_ >= end_of_delays_ && rank == Rank({now_, joiner}, false)) [[likely]] {
-    return occupants_[seat] < joiner ? 1 : 0;
-  }
-  uint32_t ahead = 0;
-  while (ahead < taken && rank_in(now_ + ahead, occupants_[wrapped(seat + ahead)]) < rank) ++ahead;
-  return ahead;
-}
-
-/// The members between the joiner's place and the next empty seat each move back by one.
 inline Lap Rotation::join(Rank rank) {
   const uint32_t joiner = rank.ready().tasklet();
-  members_ |= 1U << joiner;
-  if (size_ == period_) return grow(rank);
-  ++size_;
   const uint32_t seat = seat_at(now_);
-  const uint32_t taken = std::countr_one((uint64_t{taken_} << period_ | taken_) >> seat);
-  const uint32_t ahead = count_ahead_of(rank, seat, taken);
-  for (uint32_t place = taken; place > ahead; --place) {
-    const uint32_t moved = occupants_[wrapped(seat + place - 1)];
-    occupants_[wrapped(seat + place)] = moved;
-    delays_[moved] = {now_ + place, rank_in(now_ + place - 1, moved)};
-    ++origins_[moved];
-    events_[moved].put_off(1);
+  if (occupants_[seat] != Moment::kNobody || rank != Rank({now_, joiner}, false)) {
+    return size_ == period_ ? grow(rank) : squeeze_in(rank, seat);
   }
-  next_event_ = events_[next_event_.tasklet()];
-  const Cycles slot = now_ + ahead;
-  occupants_[wrapped(seat + ahead)] = joiner;
-  delays_[joiner] = {slot, rank};
-  end_of_delays_ = std::max(end_of_delays_, now_ + taken + 1);
-  const uint32_t filled = wrapped(seat + taken);
-  taken_ |= 1U << filled;
-  scaled_correction_ += now_ + taken - seat_origin_ - filled;
-
-  const Lap lap = laps_in(slot - lap_origin_);
-  origins_[joiner] = slot - Cycles{lap} * period_;
-  // A member that has moved past the end of the lap takes that end with it.
-  lap_origin_ += origins_[joiner] - lap_origin_ + (taken - ahead) >= period_ ? 1 : 0;
-  return lap;
+  fill(seat, now_);
+  occupants_[seat] = joiner;
+  return enter_lap(joiner, now_);
 }
 
 inline void Rotation::leave(uint32_t tasklet) {
-  members_ &= ~(1U << tasklet);
   if (size_ > revolver_) {
     shrink();
   } else {

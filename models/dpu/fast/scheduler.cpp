@@ -54,7 +54,7 @@ void Scheduler::pick_up_core() {
       continue;
     }
     if (event.cycle() >= limit) break;
-    rotation_.begin_event();
+    rotation_.advance_to(event.cycle());
     Lane& lane = lanes_[event.tasklet()];
     if (!lane.event().in_turn(lane.event(), lane, *this)) return;
   }

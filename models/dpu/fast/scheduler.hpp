@@ -19,7 +19,7 @@ class Scheduler {
 
   /// False for a pipeline that is far from any real one.
   static bool can_run(const PipelineTiming& timing) {
-    return timing.revolver_cycles <= Rotation::kMaxSeats && timing.replay_cycles < kFirstLap;
+    return timing.revolver_cycles <= Rotation::kMaxSeats && timing.replay_cycles <= kFirstLap / 2;
   }
 
   /// Passes the slots before `limit`, or fewer if every tasklet stops, an event declines, or
@@ -62,7 +62,8 @@ class Scheduler {
   /// Takes in a running tasklet, such as one that the event has woken.
   void pick_up(const Tasklet& tasklet);
 
-  // Each event that issues ends with one of these.
+  /// Comes as soon as the event has issued. One of the next three must follow.
+  void pass_event() { rotation_.pass_event(); }
 
   void go_on(Lane& lane, Lap next_event) {
     rotation_.set_event(lane.id(), next_event);

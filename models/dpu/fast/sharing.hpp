@@ -23,15 +23,15 @@ enum class Access : uint8_t { Read, Write };
 /// The last use of one cell by a sprint. Every use by another tasklet before that one has issued.
 struct Claim {
   /// Stands for the last use of a cell that has several readers, each of which keeps its own.
-  static constexpr Stamp kShared{Stamp::kLastLap, 0xff};
+  static constexpr Stamp kShared = Stamp::last_of(Stamp::kLastLap);
 
-  /// Whether the tasklet surely has no rival, given that all turns before `settled` have issued.
+  /// Whether the tasklet surely has no rival, given that all turns up to `settled` have issued.
   bool is_open_to(uint32_t tasklet, Stamp settled) const {
-    return last_use.tasklet() == tasklet || last_use < settled;
+    return last_use.tasklet() == tasklet || last_use <= settled;
   }
 
   Stamp last_use;
-  /// The readers of a shared cell. Otherwise its one user if that has written it, or else nobody.
+  /// The readers of a shared cell. Otherwise the last tasklet to have written it, if any.
   TaskletSet users = 0;
 };
 

@@ -20,40 +20,46 @@ struct SprintBus : DecliningBus {
            (bytes <= kCellBytes || claim(sprint, cell + 1, access));
   }
 
-  template <class T>
-  T enter(T value) const {
-    std::memcpy(sprint.journal_end, &value, sizeof value);
-    sprint.journal_end += sizeof value > sizeof(JournalWord) ? 2 : 1;
-    return value;
-  }
+  void enter(Entry entry) const { *sprint.journal_end++ = entry; }
 
   template <class T>
   T load(uint32_t address) {
     if (is_repeat()) {
-      T value;
-      std::memcpy(&value, sprint.journal_end, sizeof value);
-      return value;
+      const uint64_t low = sprint.journal_end++->value;
+      return sizeof(T) > kCellBytes ? uint64_t{sprint.journal_end++->value} << 32 | low : low;
     }
     if (!may_use(address, sizeof(T), Access::Read)) return decline<T>();
-    return enter(sprint.read<T>(address));
+    const uint64_t value = sprint.read<T>(address);
+    enter({static_cast<uint32_t>(value), Entry::kRead});
+    if (sizeof(T) > kCellBytes) enter({static_cast<uint32_t>(value >> 32), Entry::kRead});
+    return value;
   }
 
   template <class T>
   void store(uint32_t address, T value) {
-    if (is_repeat()) return;
+    if (is_repeat()) {
+      sprint.journal_end += (sizeof(T) + kCellBytes - 1) / kCellBytes;
+      return;
+    }
     if (!may_use(address, sizeof(T), Access::Write)) return decline();
-    enter(address);
-    enter(sprint.read<T>(address));
+    for (uint32_t offset = 0; offset < sizeof(T); offset += kCellBytes) {
+      const uint32_t cell = address / kCellBytes * kCellBytes + offset;
+      enter({sprint.read<uint32_t>(cell), Entry::kWritten + cell});
+    }
     sprint.write(address, value);
   }
 
   /// A release needs no turn, since whoever tries the lock next asks whether it has issued.
   bool set_lock(uint32_t bit, bool value) {
-    if (is_repeat()) return true;
+    if (is_repeat()) {
+      ++sprint.journal_end;
+      return true;
+    }
     if (value || sprint.mode == Sprint::Mode::Poll || bit >= sprint.lock_bits || !sprint.locks[bit]) {
       return decline<bool>();
     }
-    sprint.locks[enter(bit)] = false;
+    enter({bit, Entry::kRelease});
+    sprint.locks[bit] = false;
     sprint.lock_users[bit].release = sprint.clock;
     sprint.passed_waiters |= sprint.lock_users[bit].waiters;
     return true;

@@ -5,31 +5,13 @@
 #include <cstdint>
 #include <cstring>
 
+#include "models/dpu/fast/journal.hpp"
 #include "models/dpu/fast/operation.hpp"
 #include "models/dpu/fast/sharing.hpp"
 
 namespace pimgc::dpu::fast {
 
 class Claims;
-
-/// A sprint's journal is what a rewind needs of it: a Stretch, the entries of that stretch's
-/// operations, the next Stretch, and so on. A load enters its value, a store its address and then
-/// what it overwrote, and a release its lock.
-using JournalWord = uint32_t;
-
-constexpr uint32_t journal_words(isa::Op op) {
-  if (op == isa::Op::Release) return 1;
-  if (!accesses_wram(op)) return 0;
-  return (is_load(op) ? 0 : 1) + (access_bytes(op) > sizeof(JournalWord) ? 2 : 1);
-}
-
-/// Consecutive operations that a sprint has run.
-struct Stretch {
-  static constexpr uint32_t kLongest = 48;
-
-  uint16_t pc;
-  uint16_t instructions;
-};
 
 /// All that an instruction may reach in a sprint.
 struct Sprint {
@@ -66,12 +48,12 @@ struct Sprint {
 
   Stamp clock;    ///< The first turn of the next instruction.
   Stamp limit;    ///< No stretch starts from this turn on.
-  Stamp settled;  ///< Every turn of any tasklet before this one has issued.
+  Stamp settled;  ///< Every turn of any tasklet up to this one has issued.
   /// The tasklets that were spinning on the locks that it has released.
   TaskletSet passed_waiters = 0;
   TaskletSet self = 0;
 
-  JournalWord* journal_end = nullptr;
+  Entry* journal_end = nullptr;
   char* wram = nullptr;
   Claim* claims = nullptr;        ///< By cell.
   Stamp* shared_reads = nullptr;  ///< By cell.

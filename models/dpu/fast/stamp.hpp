@@ -20,6 +20,9 @@ class Stamp {
   constexpr Stamp() = default;
   constexpr Stamp(Lap lap, uint32_t tasklet) : word_(lap * kLap + tasklet) {}
 
+  /// No tasklet has a later one in that lap.
+  static constexpr Stamp last_of(Lap lap) { return {lap, kLap - 1}; }
+
   constexpr Lap lap() const { return word_ / kLap; }
   constexpr uint32_t tasklet() const { return word_ % kLap; }
 

@@ -68,13 +68,10 @@ class X86Compiler : public Compiler {
     return block;
   }
 
-  void hand_in_counts(std::span<uint64_t> executed) override {
+  void hand_in_counts(RunCounts& counts) override {
     for (size_t i = 0; i < counted_.size(); ++i) {
       if (counters_[i] == 0) continue;
-      const uint64_t runs = std::exchange(counters_[i], 0);
-      for (const Site site : std::span(sites_).subspan(counted_[i].first, counted_[i].length)) {
-        executed[site] += runs;
-      }
+      counts.add(counted_[i].first, counted_[i].length, std::exchange(counters_[i], 0));
     }
   }
 
@@ -89,12 +86,12 @@ class X86Compiler : public Compiler {
     uint32_t instructions = 0;
     uint32_t replays = 0;
     uint32_t spins = 0;
-    uint32_t journal_bytes = sizeof(Stretch);
+    uint32_t entries = 1;
   };
 
-  /// The part of `sites_` whose runs one counter counts.
+  /// The sites whose runs one counter counts.
   struct Counted {
-    uint32_t first;
+    Site first;
     uint32_t length;
   };
 
@@ -140,20 +137,18 @@ class X86Compiler : public Compiler {
   }
 
   void write_block(std::span<const Operation> block) {
-    first_site_ = sites_.size();
     std::vector<Step> steps(block.size());
     std::vector<Tally> tallies;
     Tally tally;
     for (size_t i = 0; i < block.size(); ++i) {
       const Operation& operation = block[i];
-      sites_.push_back(operation.site);
       if (i > 0 && operation.conflicts_after(block[i - 1].writes)) {
         tally.replays += context_.replay_turns;
       }
       steps[i].operation = &operation;
       steps[i].turns_before = tally.instructions++ + tally.replays;
-      steps[i].entry_offset = tally.journal_bytes;
-      tally.journal_bytes += operation.journal_words * sizeof(JournalWord);
+      steps[i].entries_before = tally.entries;
+      tally.entries += entries_of(operation.shape.op);
       tally.spins += operation.spins ? 1 : 0;
       tallies.push_back(tally);
     }
@@ -216,16 +211,16 @@ class X86Compiler : public Compiler {
 
   void leave_after(const Operation& last, Tally tally) {
     const Stretch stretch{static_cast<uint16_t>(last.pc + 1 - tally.instructions),
-                          static_cast<uint16_t>(tally.instructions)};
-    x_.mov(dword[X86Writer::kJournal], std::bit_cast<uint32_t>(stretch));
-    x_.add(X86Writer::kJournal, tally.journal_bytes);
+                          static_cast<uint8_t>(tally.instructions),
+                          static_cast<uint8_t>(tally.entries)};
+    x_.write_stretch(stretch);
     x_.add(X86Writer::kClock, (tally.instructions + tally.replays) * Stamp::kLap);
     if (tally.replays > 0) x_.add(word_of_sprint(offsetof(Sprint, wasted.replays)), tally.replays);
     if (tally.spins > 0) x_.add(word_of_sprint(offsetof(Sprint, wasted.spins)), tally.spins);
     x_.mov(x_.just_written(), last.writes);
 
     uint64_t& counter = counters_[counted_.size()] = 0;
-    counted_.push_back({first_site_, tally.instructions});
+    counted_.push_back({last.site + 1 - tally.instructions, tally.instructions});
     x_.inc(qword[rip + &counter]);
   }
 
@@ -243,8 +238,6 @@ class X86Compiler : public Compiler {
   /// Each way out of a block counts how often it is taken.
   std::span<uint64_t> counters_;
   std::vector<Counted> counted_;  ///< By counter.
-  std::vector<Site> sites_;       ///< Those of each block in turn.
-  uint32_t first_site_ = 0;       ///< Where the block that is being written starts in `sites_`.
   Run run_ = nullptr;
   const void* exit_ = nullptr;
   const void* declined_exit_ = nullptr;

@@ -6,6 +6,7 @@
 #include <memory>
 #include <span>
 
+#include "models/dpu/fast/run_counts.hpp"
 #include "models/dpu/fast/sprint.hpp"
 
 namespace pimgc::dpu::fast::native {
@@ -47,7 +48,7 @@ class Compiler {
   /// Compiles as many of these consecutive operations as form a block; perhaps none.
   virtual Block compile(std::span<const Operation> operations) = 0;
   /// Adds how often the blocks have run each site's instruction since the last call.
-  virtual void hand_in_counts(std::span<uint64_t> executed) = 0;
+  virtual void hand_in_counts(RunCounts& counts) = 0;
   /// Whether another block may not fit.
   virtual bool is_full() const = 0;
 };

@@ -13,7 +13,10 @@ static_assert(offsetof(Claim, last_use) == 0 && sizeof(Stamp) == kCellBytes);
 
 namespace {
 
-uint32_t cells_of(Op op) { return (access_bytes(op) + kCellBytes - 1) / kCellBytes; }
+/// Accesses to less than a cell have no register to spare for the other way of checking.
+bool is_mostly_own(const isa::Instruction& instruction) {
+  return instruction.ra == isa::kStackPointer || access_bytes(instruction.op) < kCellBytes;
+}
 
 }  // namespace
 
@@ -131,11 +134,20 @@ void X86Writer::check_access(Step& step) {
     }
   }
   get_stamp(step);
-  for (uint32_t cell = 0; cell < cells_of(instruction.op); ++cell) {
+  for (uint32_t cell = 0; cell < entries_of(instruction.op); ++cell) {
     const Xbyak::RegExp claim = claim_of(instruction, cell);
     Detour& detour = step.detours.at(cell);
-    cmp(byte[claim], kClock.cvt8());
-    jne(detour.start, T_NEAR);
+    if (is_mostly_own(instruction)) {
+      cmp(byte[claim], kClock.cvt8());
+      jne(detour.start, T_NEAR);
+    } else {
+      // Whose the cell was is hard to predict, so one branch covers both easy cases.
+      mov(ecx, dword[claim]);
+      cmp(cl, kClock.cvt8());
+      cmove(ecx, kSettled);
+      cmp(ecx, kSettled);
+      ja(detour.start, T_NEAR);
+    }
     L(detour.owned);
     is_load(instruction.op) ? mov(dword[claim], edx) : mov(qword[claim], rdx);
     L(detour.claimed);
@@ -144,7 +156,7 @@ void X86Writer::check_access(Step& step) {
 
 void X86Writer::write_detours(Step& step) {
   const Op op = step.operation->instruction.op;
-  for (uint32_t cell = 0; accesses_wram(op) && cell < cells_of(op); ++cell) write_detour(step, cell);
+  for (uint32_t cell = 0; accesses_wram(op) && cell < entries_of(op); ++cell) write_detour(step, cell);
 }
 
 /// It does the common cases of Claims::try_to_use, and calls that for the others. It keeps the
@@ -155,7 +167,6 @@ void X86Writer::write_detour(Step& step, uint32_t cell) {
   const Xbyak::RegExp claim = claim_of(instruction, cell);
   Detour& detour = step.detours.at(cell);
   Xbyak::Label unshared;
-  Xbyak::Label recent;
   L(detour.start);
   if (loads) {
     cmp(byte[claim], Claim::kShared.tasklet());
@@ -169,14 +180,9 @@ void X86Writer::write_detour(Step& step, uint32_t cell) {
     jmp(detour.claimed);
     L(unshared);
   }
-  cmp(dword[claim], kSettled);
-  if (loads) {
-    jae(recent);
-    mov(dword[claim + offsetof(Claim, users)], 0);
-    jmp(detour.owned);
-    L(recent);
-  } else {
-    jb(detour.owned);
+  if (is_mostly_own(instruction)) {
+    cmp(dword[claim], kSettled);
+    jbe(detour.owned);
   }
   get_cell_address(instruction, cell);
   call(loads ? claim_to_read_ : claim_to_write_);
@@ -184,10 +190,17 @@ void X86Writer::write_detour(Step& step, uint32_t cell) {
   jmp(step.declined, T_NEAR);
 }
 
+void X86Writer::write_stretch(Stretch stretch) {
+  // The upper half of this immediate is its sign, which is clear, and so makes the tag.
+  static_assert(1 + Stretch::kLongest * entries_of(Op::Sd) < 0x80 && Entry::kRead == 0);
+  mov(qword[kJournal], Entry::of(stretch).value);
+  add(kJournal, stretch.entries * sizeof(Entry));
+}
+
+/// A word that is loaded into eax is its own entry in rax.
 void X86Writer::write_load(const Step& step) {
   const isa::Instruction& instruction = step.operation->instruction;
   const Xbyak::RegExp address = bytes_of(instruction);
-  const Xbyak::RegExp entry = kJournal + step.entry_offset;
   switch (instruction.op) {
     case Op::Lbs: movsx(eax, byte[address]); break;
     case Op::Lbu: movzx(eax, byte[address]); break;
@@ -195,39 +208,47 @@ void X86Writer::write_load(const Step& step) {
     case Op::Lhu: movzx(eax, word[address]); break;
     case Op::Lw: mov(eax, dword[address]); break;
     default:
-      mov(rax, qword[address]);
-      mov(qword[entry], rax);
-      rol(rax, 32);  // A pair's first register holds its high word.
-      return mov(qword[in_tasklet(4 * instruction.rc)], rax);
+      mov(ecx, dword[address]);
+      mov(qword[entry_of(step, 0)], rcx);
+      mov(eax, dword[address + kCellBytes]);
   }
-  mov(dword[entry], eax);
+  mov(qword[entry_of(step, entries_of(instruction.op) - 1)], rax);
   put_result(instruction, eax);
 }
 
 void X86Writer::write_store(const Step& step) {
   const isa::Instruction& instruction = step.operation->instruction;
   const uint32_t bytes = access_bytes(instruction.op);
-  const Xbyak::RegExp address = bytes_of(instruction);
-  const Xbyak::RegExp entry = kJournal + step.entry_offset;
   const std::optional<uint32_t> fixed = fixed_address(instruction);
-  fixed ? mov(dword[entry], *fixed) : mov(dword[entry], eax);
-  // A load that is wider than a recent store to the same bytes would stall the host.
-  const Xbyak::Reg old_bytes = edx.changeBit(8 * static_cast<int>(bytes));
-  mov(old_bytes, ptr[address]);
-  mov(ptr[entry + sizeof(JournalWord)], old_bytes);
+  for (uint32_t cell = 0; cell < entries_of(instruction.op); ++cell) {
+    const Xbyak::Address tag = dword[entry_of(step, cell) + offsetof(Entry, tag)];
+    if (fixed) {
+      const uint32_t start = (*fixed / kCellBytes + cell) * kCellBytes;
+      mov(tag, Entry::kWritten + start);
+      mov(edx, dword[kWram + start]);
+    } else {
+      const Xbyak::RegExp start = (bytes < kCellBytes ? rcx : rax) + cell * kCellBytes;
+      lea(edx, ptr[start + Entry::kWritten]);
+      mov(tag, edx);
+      mov(edx, dword[kWram + start]);
+    }
+    mov(dword[entry_of(step, cell)], edx);
+  }
 
+  const Xbyak::RegExp address = bytes_of(instruction);
+  const int bits = 8 * static_cast<int>(bytes);
   if (instruction.source == isa::Source::Pair) {
+    mov(ecx, dpu_register(instruction.rb + 1));
+    mov(dword[address], ecx);
     mov(ecx, dpu_register(instruction.rb));
-    mov(edx, dpu_register(instruction.rb + 1));
-    shl(rcx, 32);
-    or_(rcx, rdx);
+    mov(dword[address + kCellBytes], ecx);
   } else if (instruction.source == isa::Source::Register && in_result_ == instruction.rb) {
-    return mov(ptr[address], kResult.changeBit(old_bytes.getBit()));
+    mov(ptr[address], kResult.changeBit(bits));
   } else {
     get_b(ecx, instruction);
     if (instruction.op == Op::Sd) movsxd(rcx, ecx);
+    mov(ptr[address], ecx.changeBit(bits));
   }
-  mov(ptr[address], ecx.changeBit(old_bytes.getBit()));
 }
 
 /// Leaves the lock's bit in rax, and Sprint::locks in rcx.
@@ -243,7 +264,8 @@ void X86Writer::check_release(const Step& step) {
 void X86Writer::write_release(const Step& step) {
   const Xbyak::RegExp users = rcx + rax * sizeof(LockUsers);
   mov(byte[rcx + rax], 0);
-  mov(dword[kJournal + step.entry_offset], eax);
+  mov(dword[entry_of(step, 0)], eax);
+  mov(dword[entry_of(step, 0) + offsetof(Entry, tag)], Entry::kRelease);
   mov(rcx, qword[in_sprint(offsetof(Sprint, lock_users))]);
   get_stamp(step);
   mov(dword[users + offsetof(LockUsers, release)], edx);

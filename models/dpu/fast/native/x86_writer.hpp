@@ -43,7 +43,7 @@ class X86Writer : public Xbyak::CodeGenerator {
   struct Step {
     const Operation* operation = nullptr;
     uint32_t turns_before = 0;  ///< From kClock to the turn in which it issues.
-    uint32_t entry_offset = 0;  ///< From kJournal to its entry, in bytes.
+    uint32_t entries_before = 0;  ///< From kJournal to its own.
     bool is_carry_live = true;  ///< Somebody may look at the carry before it is set again.
     Xbyak::Label taken;         ///< Where its condition makes it jump to.
     Xbyak::Label declined;      ///< Where it goes, having changed nothing, if it cannot run.
@@ -56,6 +56,8 @@ class X86Writer : public Xbyak::CodeGenerator {
   /// A call leaves its target in eax.
   void write_step(Step& step);
   void write_detours(Step& step);
+  /// Enters it in the journal, and moves kJournal past its entries.
+  void write_stretch(Stretch stretch);
 
   static Xbyak::RegExp in_sprint(size_t offset) { return kSprint + offset - kSprintBias; }
   Xbyak::Address just_written() const { return dword[in_tasklet(offsetof(Tasklet, just_written))]; }
@@ -113,6 +115,9 @@ class X86Writer : public Xbyak::CodeGenerator {
   void check_release(const Step& step);
   void write_records(const Operation& operation);
   void get_stamp(const Step& step);
+  static Xbyak::RegExp entry_of(const Step& step, uint32_t cell) {
+    return kJournal + (step.entries_before + cell) * sizeof(Entry);
+  }
   void write_load(const Step& step);
   void write_store(const Step& step);
   void write_release(const Step& step);
