@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <optional>
 
 #include "models/dpu/execute.hpp"
 #include "models/dpu/fast/sprint.hpp"
@@ -51,16 +52,16 @@ struct DecliningBus {
   return !shape.checks_stack || static_cast<int32_t>(effect.first) >= sprint.lowest_stack_pointer;
 }
 
-/// Runs one operation, and gives the next pc. Gives kDeclined with nothing changed.
-[[gnu::always_inline]] inline uint32_t attempt(const auto& shape, const Operation& operation,
-                                               Sprint& sprint, auto& bus) {
+/// Runs one operation, and gives the next pc. Gives nothing if it declines, with nothing changed.
+[[gnu::always_inline]] inline std::optional<uint32_t> attempt(const auto& shape,
+                                                              const Operation& operation,
+                                                              Sprint& sprint, auto& bus) {
   Tasklet& tasklet = sprint.tasklet;
-  const bool has_marks = operation.actions != nullptr;
-  if (has_marks && !passes_checks(operation, sprint)) return kDeclined;
+  if (shape.has_actions && !passes_checks(operation, sprint)) return std::nullopt;
   // Not const, for GCC would then keep its flags packed in a word.
   auto effect = evaluate(shape, operation.instruction, operation.pc, tasklet, bus);
-  if (bus.declined || !is_allowed(shape, effect, sprint)) return kDeclined;
-  if (has_marks) record(operation, sprint);
+  if (bus.declined || !is_allowed(shape, effect, sprint)) return std::nullopt;
+  if (shape.has_actions) record(operation, sprint);
   commit(shape, operation.instruction, effect, tasklet);
   tasklet.just_written = operation.writes;
   ++sprint.executed[operation.site];

@@ -119,6 +119,7 @@ void Code::replace_compiler() {
   compiler_ = native::Compiler::create(context, capacity_bytes_);
   if (compiler_ == nullptr) {
     hot_runs_ = 0;
+    run_ = run_nothing;
   } else {
     run_ = compiler_->run();
     exit_ = compiler_->exit();

@@ -36,7 +36,8 @@ class Code {
   /// Takes up what the core's IRAM holds. The core must meet the premises.
   void serve(Core& core);
 
-  const Operation& operator[](uint32_t pc) const { return *by_pc_[pc]; }
+  /// The table stays in place, and follows IRAM.
+  Operation* const* by_pc() const { return by_pc_.data(); }
 
   /// Catches up with what `ldmai` has overwritten.
   void follow_iram();
@@ -47,7 +48,7 @@ class Code {
 
   /// Runs what host code there is from the operation on.
   native::Compiler::Exit run_compiled(Sprint& sprint, const Operation& first) const {
-    return first.entry == exit_ ? native::Compiler::Exit{&first, false} : run_(sprint, first);
+    return run_(sprint, first);
   }
   /// Comes before a sprint calls the operation's handler. True if there is now a block instead.
   bool warm(const Operation& operation) {
@@ -55,6 +56,10 @@ class Code {
   }
 
  private:
+  static native::Compiler::Exit run_nothing(Sprint& /*sprint*/, const Operation& first) {
+    return {&first, false};
+  }
+
   Operation& operation_for(uint32_t pc);
   void follow(Iram::Range range);
   bool compile(Operation& first);
@@ -71,7 +76,7 @@ class Code {
   std::vector<Operation*> by_pc_;
   RunCounts run_counts_;
   std::unique_ptr<native::Compiler> compiler_;
-  native::Compiler::Run run_ = nullptr;
+  native::Compiler::Run run_ = run_nothing;
   const void* exit_ = nullptr;
   /// Each holds its site's instruction as it was first seen.
   std::vector<Operation> by_site_;

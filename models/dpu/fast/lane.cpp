@@ -20,6 +20,7 @@ Lane::Lane(Core& core, Code& code, Claims& claims, LockUsers* lock_users, uint32
               .wram_bytes = static_cast<uint32_t>(core.wram.size())},
       replay_turns_(core.machine.pipeline.replay_cycles),
       id_(id),
+      operations_(code.by_pc()),
       code_(&code),
       dma_counts_(core.counters.dma[id].data()),
       core_(&core) {}
@@ -33,7 +34,7 @@ Lane::Lane(Core& core, Code& code, Claims& claims, LockUsers* lock_users, uint32
   }
   sprint_.tasklet = core_->tasklets[id_];
   sprint_.code_size = core_->iram.size();
-  event_ = &(*code_)[tasklet().pc];
+  event_ = operations_[tasklet().pc];
 }
 
 [[gnu::noinline]] void Lane::hand_back() {
@@ -84,7 +85,7 @@ inline bool Lane::advance() {
   const auto entries = static_cast<uint8_t>(sprint_.journal_end - stretch);
   *stretch = Entry::of({static_cast<uint16_t>(operation.pc), 1, entries});
   count_turns(replays, operation.spins);
-  event_ = &(*code_)[next];
+  event_ = operations_[next];
   return true;
 }
 
@@ -110,12 +111,9 @@ Lap Lane::run_ahead() {
   budget_ = std::min(2 * budget_, kMaxBudget);
 }
 
-Lap Lane::rejoin(Lap lap) {
-  const uint32_t wasted = tasklet().wasted_turns;
+Lap Lane::resume(Lap lap) {
+  const uint32_t wasted = std::exchange(tasklet().wasted_turns, 0);
   sprint_.clock = {lap - wasted, id_};
-  if (wasted == 0) [[likely]] {
-    return run_ahead();
-  }
   // An `ldmai` may since have replaced the instruction by one that has no conflict.
   event_replays_ = std::max(wasted, replays_of(*event_, tasklet().just_written));
   return sprint_.clock.lap() + event_replays_;

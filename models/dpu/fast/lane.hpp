@@ -15,7 +15,7 @@ namespace pimgc::dpu::fast {
 class Lane {
  public:
   /// The lap of the event of a lane that waits for another, and is rewound long before that.
-  static constexpr Lap kNever = Stamp::kLastLap + 1;
+  static constexpr Lap kNever = Stamp::kLastLap;
 
   Lane(Core& core, Code& code, Claims& claims, LockUsers* lock_users, uint32_t id);
 
@@ -40,16 +40,20 @@ class Lane {
   /// Counts the event, which has issued, as has all of the sprint before it.
   void pass_event(uint32_t next_pc, bool has_spun) {
     count_turns(event_replays_, has_spun);
-    event_ = &(*code_)[next_pc];
-    sprint_.tasklet.wasted_turns = 0;
+    event_ = operations_[next_pc];
   }
 
   // The lane goes on in one of these ways, each of which gives the lap of its next event.
 
   /// After an event, through a sprint.
   Lap run_ahead();
-  /// After a time outside the rotation, with its first turn in `lap`.
-  Lap rejoin(Lap lap);
+  /// After a DMA, with its first turn in `lap`.
+  Lap rejoin(Lap lap) {
+    sprint_.clock = {lap, id_};
+    return run_ahead();
+  }
+  /// After `pick_up`, likewise.
+  Lap resume(Lap lap);
   /// Runs one pass of what may be a wait loop. If that changes nothing, every further pass is the
   /// same until a cell that it reads is written, so the lane waits.
   Lap poll();
@@ -59,6 +63,8 @@ class Lane {
   /// instruction is its event.
   Lap rewind(Lap next);
 
+  /// The replays of its event before that lap. It must not be ahead.
+  uint32_t turns_wasted_before(Lap next) const { return next - sprint_.clock.lap(); }
   /// If it was spinning, counts the turns that it has spun for before `next`.
   void end_spin(Lap next);
   /// Whether its latest sprint changed no register, as in a wait loop.
@@ -124,6 +130,7 @@ class Lane {
   uint32_t id_;
   std::unique_ptr<Logs> logs_;
   LockUsers* awaited_lock_ = nullptr;
+  Operation* const* operations_;  ///< By pc.
   Code* code_;
   DmaCounts* dma_counts_;
   Checkpoint checkpoint_;

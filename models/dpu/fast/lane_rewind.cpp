@@ -12,7 +12,6 @@ namespace pimgc::dpu::fast {
 Lap Lane::rewind(Lap next) {
   end_spin(next);
   if (is_polling_ || next < sprint_.clock.lap()) rewind_sprint(next);
-  tasklet().wasted_turns = next - sprint_.clock.lap();
   return sprint_.clock.lap() + event_replays_;
 }
 
@@ -28,7 +27,7 @@ void Lane::rewind_sprint(Lap next) {
   const Entry* end = sprint_.journal_end;
   for (const Entry* entry = logs_->journal.data(); entry != end;) {
     const auto stretch = std::bit_cast<Stretch>(entry->value);
-    code_->run_counts().add((*code_)[stretch.pc].site, stretch.instructions, passes - 1);
+    code_->run_counts().add(operations_[stretch.pc]->site, stretch.instructions, passes - 1);
     entry += stretch.entries;
   }
   return_to_checkpoint();
@@ -64,7 +63,7 @@ void Lane::repeat_until(Lap next) {
   for (uint32_t left = 0;; --left, ++event_) {
     if (left == 0) {
       const auto stretch = std::bit_cast<Stretch>(sprint_.journal_end++->value);
-      event_ = &(*code_)[stretch.pc];
+      event_ = operations_[stretch.pc];
       left = stretch.instructions;
     }
     if (await_event() >= next) break;

@@ -55,6 +55,7 @@ Operation::Operation(const Core& core, uint32_t address) : pc(address) {
     recordings = core.keeps_records ? loaded.actions->recordings.size() : 0;
     if (recordings > 0 || !loaded.actions->nonzero.empty() || is_observed(loaded)) {
       actions = loaded.actions;
+      shape.has_actions = true;
     }
   }
 

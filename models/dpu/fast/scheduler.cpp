@@ -1,15 +1,15 @@
 #include "models/dpu/fast/scheduler.hpp"
 
-#include <algorithm>
 #include <bit>
 #include <utility>
+
+#include "models/dpu/fast/turn.hpp"
 
 namespace pimgc::dpu::fast {
 
 Scheduler::Scheduler(Core& core, Code& code)
-    : core_(core),
-      revolver_(core.machine.pipeline.revolver_cycles),
-      rotation_(revolver_),
+    : rotation_(core.machine.pipeline.revolver_cycles),
+      core_(core),
       claims_(core.wram.size(), rotation_) {
   lanes_.reserve(core.machine.tasklets);
   for (uint32_t id = 0; id < core.machine.tasklets; ++id) {
@@ -20,7 +20,8 @@ Scheduler::Scheduler(Core& core, Code& code)
 void Scheduler::run(Observer& observer, Cycles limit) {
   observer_ = &observer;
   pick_up_core();
-  run_events(std::min(limit, now() + kLongestRun));
+  const Cycles longest = kLongestRun * core_.machine.pipeline.revolver_cycles;
+  run_events(kFirstSlot + std::min(limit - now(), longest));
   hand_back_core();
 }
 
@@ -33,94 +34,110 @@ void Scheduler::pick_up_core() {
     claims_.clear();
     lock_users_.fill({});
   }
-  rotation_.restart(core_.now, first_lap);
+  epoch_ = core_.now - kFirstSlot;
+  rotation_.restart(kFirstSlot, first_lap);
+  sleepers_.clear();
   in_dma_wait_ = core_.dma_wait_until > now();
-  scaled_idle_revolver_ = 0;
-  running_ = waking_ = 0;
+  scaled_idle_revolver_ = running_ = newcomers_ = 0;
   for (uint32_t position = 0; position < core_.queue.size(); ++position) {
     pick_up(core_.queue[position]);
   }
 }
 
-[[gnu::flatten]] void Scheduler::run_events(Cycles limit) {
+[[gnu::noinline]] void Scheduler::pick_up(const Tasklet& tasklet) {
+  Lane& lane = lanes_[tasklet.id()];
+  lane.pick_up();
+  rotation_.make_room_for(lane.id());
+  add_sleeper(lane, tasklet.ready_at);
+  running_ |= lane.self();
+  newcomers_ |= lane.self();
+}
+
+[[gnu::flatten, gnu::noinline]] void Scheduler::run_events(Slot limit) {
+  const Moment end(limit, 0);
+  Lane* lanes = lanes_.data();
   while (true) {
     const Moment event = rotation_.next_event();
     const Moment sleeper = sleepers_.next();
-    if (sleeper.cycle() <= event.cycle()) {
-      const Cycles cycle = std::max(sleeper.cycle(), now());
-      if (cycle >= limit) break;
-      rotation_.advance_to(cycle);
-      admit(sleepers_.pop());
+    if (!sleeper.is_due_by(event)) {
+      if (event >= end) break;
+      rotation_.advance_to(event.slot());
+      if (!take_turn(lanes[event.tasklet()], *this)) return;
       continue;
     }
-    if (event.cycle() >= limit) break;
-    rotation_.advance_to(event.cycle());
-    Lane& lane = lanes_[event.tasklet()];
-    if (!lane.event().in_turn(lane.event(), lane, *this)) return;
+    if (sleeper >= end) break;
+    sleepers_.pop();
+    Lane& lane = lanes[sleeper.tasklet()];
+    if ((newcomers_ & lane.self()) != 0) [[unlikely]] {
+      admit_newcomer(lane, sleeper);
+      continue;
+    }
+    rotation_.advance_to(sleeper.slot());
+    before_change();
+    go_on(lane, lane.rejoin(rotation_.join_on_time(sleeper.tasklet())));
   }
   rotation_.advance_to(limit);
 }
 
-inline void Scheduler::admit(Moment sleeper) {
-  close_dma_wait();
-  Lane& lane = lanes_[sleeper.tasklet()];
-  const bool is_waking = waking_ != 0 && (waking_ & lane.self()) != 0;
-  if (is_waking) {
-    waking_ &= ~lane.self();
-    lane.tasklet().is_waking = false;
-  }
-  go_on(lane, lane.rejoin(rotation_.join({sleeper, is_waking})));
+/// Only a newcomer can be waking, overdue, or partway through its replays.
+[[gnu::noinline]] void Scheduler::admit_newcomer(Lane& lane, Moment ready) {
+  newcomers_ &= ~lane.self();
+  rotation_.advance_to(std::max(ready.slot(), rotation_.now()));
+  before_change();
+  const bool is_waking = std::exchange(lane.tasklet().is_waking, false);
+  go_on(lane, lane.resume(rotation_.join({ready, is_waking})));
 }
 
 void Scheduler::hand_back_core() {
   core_.queue = {};
-  while (!sleepers_.next().is_never()) {
-    const Moment sleeper = sleepers_.pop();
-    lanes_[sleeper.tasklet()].tasklet().ready_at = sleeper.cycle();
-  }
   for_each_in(running_, [&](uint32_t id) {
     Lane& lane = lanes_[id];
     if (rotation_.has(id)) {
       rewind(id);
       const Rank rank = rotation_.next_rank(id);
-      lane.tasklet().ready_at = rank.ready().cycle();
+      lane.tasklet().ready_at = epoch_ + rank.ready();
       lane.tasklet().is_waking = rank.is_waking();
+      lane.tasklet().wasted_turns = lane.turns_wasted_before(lap_of(lane));
     }
     lane.hand_back();
     core_.queue.push(core_.tasklets[id]);
   });
 
-  close_dma_wait();
-  const uint64_t scaled_idle = rotation_.scaled_empty_slots(now());
-  const Cycles idle_revolver =
-      (scaled_idle_revolver_ + (in_dma_wait_ ? 0 : scaled_idle)) / revolver_;
+  before_change();
+  const uint32_t revolver = core_.machine.pipeline.revolver_cycles;
+  const uint32_t scaled_idle = rotation_.scaled_empty_slots(rotation_.now());
+  const uint32_t idle_revolver =
+      (scaled_idle_revolver_ + (in_dma_wait_ ? 0 : scaled_idle)) / revolver;
   SlotCycles& slots = core_.counters.slots;
   slots.idle_revolver += idle_revolver;
-  slots.idle_dma += scaled_idle / revolver_ - idle_revolver;
+  slots.idle_dma += scaled_idle / revolver - idle_revolver;
   // Each slot that is not counted yet held an ordinary instruction.
   slots.issue += now() - slots.total();
   core_.now = now();
 }
 
-void Scheduler::pick_up(const Tasklet& tasklet) {
-  Lane& lane = lanes_[tasklet.id()];
-  lane.pick_up();
-  rotation_.make_room_for(lane.id());
-  sleepers_.push({tasklet.ready_at, lane.id()});
-  running_ |= lane.self();
-  if (tasklet.is_waking) waking_ |= lane.self();
-}
-
 bool Scheduler::stop(Lane& lane) {
-  lane.tasklet().running = false;
-  lane.tasklet().ready_at = now() + revolver_;
+  Tasklet& tasklet = lane.tasklet();
+  tasklet.running = false;
+  tasklet.ready_at = now() + core_.machine.pipeline.revolver_cycles;
   lane.hand_back();
-  close_dma_wait();
+  before_change();
   rotation_.leave(lane.id());
   running_ &= ~lane.self();
   if (running_ != 0) return true;
-  rotation_.advance_to(now() + 1);
+  rotation_.advance_to(rotation_.now() + 1);
   return false;
+}
+
+[[gnu::noinline]] void Scheduler::open_dma_wait() {
+  if (in_dma_wait_) close_dma_wait();
+  scaled_idle_revolver_ += rotation_.scaled_empty_slots(rotation_.now());
+  in_dma_wait_ = true;
+}
+
+void Scheduler::close_dma_wait() {
+  scaled_idle_revolver_ -= rotation_.scaled_empty_slots(core_.dma_wait_until - epoch_);
+  in_dma_wait_ = false;
 }
 
 [[gnu::noinline]] void Scheduler::pass_locks_on(Lane& releaser) {
@@ -131,9 +148,9 @@ bool Scheduler::stop(Lane& lane) {
   }
 }
 
-[[gnu::noinline]] void Scheduler::take_cells(const Lane& lane, uint32_t first, uint32_t end,
+[[gnu::noinline]] void Scheduler::take_cells(const Lane& lane, uint32_t first, uint32_t count,
                                              Access access) {
-  for (uint32_t cell = first; cell < end; ++cell) {
+  for (uint32_t cell = first; cell < first + count; ++cell) {
     if (claims_.table()[cell].is_open_to(lane.id(), lane.settled())) continue;
     for_each_in(claims_.take_in_turn(cell, lane.id(), access),
                 [&](uint32_t rival) { rewind(rival); });

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <vector>
@@ -30,18 +31,18 @@ class Scheduler {
 
   Core& core() const { return core_; }
   Observer& observer() const { return *observer_; }
-  Cycles now() const { return rotation_.now(); }
+  Cycles now() const { return epoch_ + rotation_.now(); }
   Lap lap_of(const Lane& lane) const { return rotation_.next_lap(lane.id()); }
   LockUsers& users_of_lock(uint32_t bit) { return lock_users_[bit]; }
 
   /// Prepares for an access by rewinding each other tasklet whose sprint could tell the difference.
   void make_way(const Lane& lane, uint32_t address, uint32_t bytes, Access access) {
-    uint32_t cell = address / kCellBytes;
-    const uint32_t end = cell + (bytes + kCellBytes - 1) / kCellBytes;
-    while (claims_.table()[cell].is_open_to(lane.id(), lane.settled())) {
-      if (++cell == end) return;
+    const Claim* claims = claims_.table() + address / kCellBytes;
+    const uint32_t cells = (bytes + kCellBytes - 1) / kCellBytes;
+    for (uint32_t i = 0; i < cells; ++i) {
+      if (claims[i].is_open_to(lane.id(), lane.settled())) continue;
+      return take_cells(lane, address / kCellBytes + i, cells - i, access);
     }
-    take_cells(lane, cell, end, access);
   }
 
   /// Whether a sprint has run ahead through a release of the lock, which is taken until then.
@@ -54,66 +55,68 @@ class Scheduler {
   void rewind(uint32_t id);
   /// Comes before each request to the DMA engine.
   void on_transfer() {
-    if (now() < core_.dma_wait_until) return;
-    close_dma_wait();
-    scaled_idle_revolver_ += rotation_.scaled_empty_slots(now());
-    in_dma_wait_ = true;
+    if (now() >= core_.dma_wait_until) open_dma_wait();
   }
   /// Takes in a running tasklet, such as one that the event has woken.
   void pick_up(const Tasklet& tasklet);
 
   /// Comes as soon as the event has issued. One of the next three must follow.
   void pass_event() { rotation_.pass_event(); }
-
   void go_on(Lane& lane, Lap next_event) {
     rotation_.set_event(lane.id(), next_event);
     if (lane.sprint().passed_waiters != 0) pass_locks_on(lane);
   }
   void sleep_until(Lane& lane, Cycles ready_at) {
-    close_dma_wait();
+    before_change();
     rotation_.leave(lane.id());
-    sleepers_.push({ready_at, lane.id()});
+    add_sleeper(lane, ready_at);
   }
   /// False if that was the last tasklet, which ends the run.
   bool stop(Lane& lane);
 
  private:
-  // Stamps have room for the laps of one run after kLastFirstLap, and for the replays of one
-  // instruction before kFirstLap.
+  // There is room before the first lap for the replays of an instruction, and before the first slot
+  // for the time that a tasklet has waited for its turn.
   static constexpr Lap kFirstLap = 256;
-  static constexpr Lap kLastFirstLap = Stamp::kLastLap / 4;
-  static constexpr Cycles kLongestRun = Stamp::kLastLap / 2;
+  static constexpr Slot kFirstSlot = 1 << 16;
+  static constexpr Lap kLastFirstLap = Stamp::kLastLap / 2;
+  static constexpr Lap kLongestRun = Stamp::kLastLap / 4;
 
   void pick_up_core();
-  void run_events(Cycles limit);
-  void admit(Moment sleeper);
+  void run_events(Slot limit);
+  void admit_newcomer(Lane& lane, Moment ready);
   void hand_back_core();
 
-  void take_cells(const Lane& lane, uint32_t first, uint32_t end, Access access);
-  void pass_locks_on(Lane& releaser);
-  /// The rotation cannot count empty slots across a change, so this comes before each.
-  void close_dma_wait() {
-    if (now() < core_.dma_wait_until || !in_dma_wait_) return;
-    scaled_idle_revolver_ -= rotation_.scaled_empty_slots(core_.dma_wait_until);
-    in_dma_wait_ = false;
+  void add_sleeper(Lane& lane, Cycles ready_at) {
+    lane.tasklet().ready_at = ready_at;
+    sleepers_.push({static_cast<Slot>(std::min<Cycles>(ready_at - epoch_, Moment::kNever)), lane.id()});
   }
+  void take_cells(const Lane& lane, uint32_t first, uint32_t count, Access access);
+  void pass_locks_on(Lane& releaser);
 
+  /// The rotation cannot count empty slots across a change of its members, so this comes before each.
+  void before_change() {
+    if (now() >= core_.dma_wait_until && in_dma_wait_) close_dma_wait();
+  }
+  void open_dma_wait();
+  void close_dma_wait();
+
+  Rotation rotation_;
   Core& core_;
   Observer* observer_ = nullptr;
-  Cycles revolver_;
-  Rotation rotation_;
-  Sleepers sleepers_;
+  Cycles epoch_ = 0;  ///< The cycle of slot 0.
   std::vector<Lane> lanes_;
-  Claims claims_;
   TaskletSet running_ = 0;
-  TaskletSet waking_ = 0;  ///< The sleepers that `boot` or `resume` has woken.
-  std::array<LockUsers, kMaxLockBits> lock_users_;
-
+  /// The sleepers that have had no turn since they were picked up.
+  TaskletSet newcomers_ = 0;
   /// Whether empty slots now count as `idle_dma`.
   bool in_dma_wait_ = false;
   /// The empty slots outside such waits, as Rotation::scaled_empty_slots gives them. Outside a wait
   /// it lacks that function's present value.
-  uint64_t scaled_idle_revolver_ = 0;
+  uint32_t scaled_idle_revolver_ = 0;
+  Claims claims_;
+  Sleepers sleepers_;
+  std::array<LockUsers, kMaxLockBits> lock_users_;
 };
 
 }  // namespace pimgc::dpu::fast

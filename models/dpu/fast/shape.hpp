@@ -20,7 +20,13 @@ struct Shape {
   isa::Condition condition = isa::Condition::False;
   bool big_endian = false;
   bool checks_stack = false;
+  bool has_actions = false;
 
+  constexpr Shape with(isa::Op other) const {
+    Shape shape = *this;
+    shape.op = other;
+    return shape;
+  }
   bool operator==(const Shape&) const = default;
 };
 
@@ -39,6 +45,12 @@ constexpr bool needs_turn(isa::Op op) {
   return is_transfer(op) ||
          (op >= isa::Op::Acquire && op <= isa::Op::TimeCfg && op != isa::Op::Release);
 }
+
+// These lack only an op.
+inline constexpr Shape kTransferShape{.source = isa::Source::Register};
+inline constexpr Shape kLockShape{.source = isa::Source::Immediate,
+                                  .suffix = isa::Suffix::Jump,
+                                  .condition = isa::Condition::Nz};
 
 /// What compilers emit most. The list affects only speed.
 class CommonShapes {
@@ -77,8 +89,8 @@ class CommonShapes {
     add({Call}, {{}, To::None, From::Immediate});
     add({Call}, {{}, To::Register, From::Immediate});
     add({Add}, {.destination = To::Register, .source = From::Immediate, .checks_stack = true});
-    add({Ldma, Sdma}, {.source = From::Register});
-    add({Acquire, Release}, {{}, To::None, From::Immediate, kJump, Nz});
+    add({Ldma, Sdma}, kTransferShape);
+    add({Acquire, Release}, kLockShape);
     add({Time}, {{}, To::Register});
   }
 
@@ -90,11 +102,8 @@ class CommonShapes {
   }
 
  private:
-  constexpr void add(std::initializer_list<isa::Op> ops, Shape shape) {
-    for (const isa::Op op : ops) {
-      shape.op = op;
-      shapes_.at(size_++) = shape;
-    }
+  constexpr void add(std::initializer_list<isa::Op> ops, const Shape& shape) {
+    for (const isa::Op op : ops) shapes_.at(size_++) = shape.with(op);
   }
 
   std::array<Shape, 128> shapes_{};
@@ -114,6 +123,7 @@ struct FixedShape {
   static constexpr isa::Condition condition = kShape.condition;
   static constexpr bool big_endian = kShape.big_endian;
   static constexpr bool checks_stack = kShape.checks_stack;
+  static constexpr bool has_actions = kShape.has_actions;
   // NOLINTEND(readability-identifier-naming)
 
   explicit constexpr FixedShape(const Shape& /*same*/) {}

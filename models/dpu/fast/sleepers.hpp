@@ -2,7 +2,6 @@
 
 #include <array>
 #include <cstdint>
-#include <utility>
 
 #include "models/dpu/fast/moment.hpp"
 
@@ -12,25 +11,34 @@ namespace pimgc::dpu::fast {
 class Sleepers {
  public:
   /// Never, if there is none.
-  Moment next() const { return ring_[head_ % kCapacity]; }
-  Moment pop() { return std::exchange(ring_[head_++ % kCapacity], Moment()); }
+  Moment next() const { return ring_[head_]; }
+  void pop() { ring_[head_++] = {}; }
+  void clear() {
+    while (head_ != tail_) pop();
+    latest_ = {0, 0};
+  }
 
   void push(Moment ready) {
     // The DMA engine serves in order, so the place is nearly always the end.
-    uint32_t place = tail_++;
-    for (; place != head_ && ready < ring_[(place - 1) % kCapacity]; --place) {
-      ring_[place % kCapacity] = ring_[(place - 1) % kCapacity];
+    if (latest_ < ready) [[likely]] {
+      ring_[tail_++] = latest_ = ready;
+      return;
     }
-    ring_[place % kCapacity] = ready;
+    uint8_t place = tail_++;
+    for (; place != head_ && ready < ring_[before(place)]; --place) {
+      ring_[place] = ring_[before(place)];
+    }
+    ring_[place] = ready;
   }
 
  private:
-  static constexpr uint32_t kCapacity = 32;
-  static_assert(kCapacity > kMaxTasklets);
+  static uint8_t before(uint8_t place) { return place - 1; }
 
-  std::array<Moment, kCapacity> ring_;
-  uint32_t head_ = 0;
-  uint32_t tail_ = 0;
+  /// Its indices wrap by themselves.
+  std::array<Moment, 256> ring_;
+  Moment latest_{0, 0};
+  uint8_t head_ = 0;
+  uint8_t tail_ = 0;
 };
 
 }  // namespace pimgc::dpu::fast

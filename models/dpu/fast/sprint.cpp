@@ -71,7 +71,7 @@ struct SprintBus : DecliningBus {
 template <class ShapeType>
 uint32_t run_in_sprint(const Operation& operation, Sprint& sprint) {
   SprintBus bus{{}, sprint};
-  return attempt(ShapeType(operation.shape), operation, sprint, bus);
+  return attempt(ShapeType(operation.shape), operation, sprint, bus).value_or(kDeclined);
 }
 
 }  // namespace

@@ -14,7 +14,8 @@ class Stamp {
  public:
   /// The word's low byte is the tasklet.
   static constexpr uint32_t kLap = 256;
-  static constexpr Lap kLastLap = ~0U / kLap;
+  /// No run comes near it.
+  static constexpr Lap kLastLap = 1 << 21;
 
   /// It lies in the past of every run.
   constexpr Stamp() = default;

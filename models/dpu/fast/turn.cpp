@@ -11,30 +11,21 @@
 namespace pimgc::dpu::fast {
 namespace {
 
-/// Gives the cycle at which the tasklet is ready again, or 0 if the DMA would fault. It must
+/// Gives the cycle at which the tasklet is ready again, or nothing if the DMA would fault. It must
 /// be aligned.
-inline Cycles start_transfer(const Transfer& transfer, const Operation& operation, Lane& lane,
-                             Scheduler& scheduler) {
+inline std::optional<Cycles> start_transfer(const Transfer& transfer, const Operation& operation,
+                                            Lane& lane, Scheduler& scheduler) {
   Core& core = scheduler.core();
   if (!core.wram.contains(transfer.wram_address, transfer.bytes) ||
       !core.mram.contains(transfer.mram_address, transfer.bytes)) {
-    return 0;
+    return std::nullopt;
   }
-  const bool fills_wram = transfer.direction == Direction::Read;
   scheduler.make_way(lane, transfer.wram_address, transfer.bytes,
-                     fills_wram ? Access::Write : Access::Read);
+                     transfer.direction == Direction::Read ? Access::Write : Access::Read);
   move_bytes(core.mram, lane.sprint().wram, transfer);
   scheduler.on_transfer();
   return request_transfer(core, lane.dma_counts(operation), operation.site, scheduler.now(),
                           transfer);
-}
-
-[[gnu::noinline, gnu::flatten]] Cycles start_any_transfer(Transfer transfer,
-                                                          const Operation& operation, Lane& lane,
-                                                          Scheduler& scheduler) {
-  if (scheduler.core().truncates_dma_addresses) drop_low_address_bits(transfer);
-  if ((transfer.wram_address | transfer.mram_address) % kDmaAlignment != 0) return 0;
-  return start_transfer(transfer, operation, lane, scheduler);
 }
 
 struct TurnBus : DecliningBus {
@@ -52,17 +43,19 @@ struct TurnBus : DecliningBus {
     lane.sprint().write(address, value);
   }
 
-  void transfer(const Transfer& transfer) {
-    const uint32_t wram = transfer.wram_address;
-    const uint32_t mram = transfer.mram_address;
-    // Most DMAs are aligned and of the least size, so the compiler is given that case on its own.
-    if (transfer.bytes == kDmaAlignment && (wram | mram) % kDmaAlignment == 0) [[likely]] {
-      ready_at = start_transfer({transfer.direction, wram / 8 * 8, mram / 8 * 8, 8}, operation,
-                                lane, scheduler);
-    } else {
-      ready_at = start_any_transfer(transfer, operation, lane, scheduler);
+  void transfer(Transfer transfer) {
+    if ((transfer.wram_address | transfer.mram_address) % kDmaAlignment != 0) [[unlikely]] {
+      if (!scheduler.core().truncates_dma_addresses) return decline();
+      drop_low_address_bits(transfer);
     }
-    if (ready_at == 0) decline();
+    // Most DMAs are of the least size, so the compiler is given that case on its own.
+    const auto& [direction, wram, mram, bytes] = transfer;
+    const std::optional<Cycles> ready =
+        bytes == kDmaAlignment
+            ? start_transfer({direction, wram / 8 * 8, mram / 8 * 8, 8}, operation, lane, scheduler)
+            : start_transfer(transfer, operation, lane, scheduler);
+    if (!ready) return decline();
+    ready_at = *ready;
   }
 
   bool set_lock(uint32_t bit, bool value) {
@@ -119,22 +112,22 @@ constexpr bool may_be_in_wait_loop(isa::Op op) {
 }
 
 template <class ShapeType>
-[[gnu::flatten]] bool take_turn(const Operation& operation, Lane& lane, Scheduler& scheduler) {
+[[gnu::flatten]] bool run_in_turn(const Operation& operation, Lane& lane, Scheduler& scheduler) {
   const ShapeType shape(operation.shape);
   if (shape.op == isa::Op::Acquire) lane.end_spin(scheduler.lap_of(lane));
-  if (operation.recordings > 0) lane.hand_in_records();
+  if (shape.has_actions) lane.hand_in_records();
   TurnBus bus{{}, operation, lane, scheduler};
-  const uint32_t next = attempt(shape, operation, lane.sprint(), bus);
-  if (next == kDeclined) return false;
+  const std::optional<uint32_t> next = attempt(shape, operation, lane.sprint(), bus);
+  if (!next) return false;
   scheduler.pass_event();
-  lane.pass_event(next, operation.spins || bus.waited);
+  lane.pass_event(*next, operation.spins || bus.waited);
   if (bus.waited) ++scheduler.core().counters.waits[operation.site].failures;
 
   if (shape.op == isa::Op::Stop) return scheduler.stop(lane);
   if (is_transfer(shape.op)) {
     scheduler.sleep_until(lane, bus.ready_at);
   } else if (shape.op == isa::Op::Acquire && bus.waited && next == operation.pc &&
-             operation.actions == nullptr && !operation.conflicts_after(operation.writes)) {
+             !shape.has_actions && !operation.conflicts_after(operation.writes)) {
     scheduler.go_on(lane, lane.spin(*bus.lock));
     if (bus.is_release_ahead) scheduler.pass_lock_on(*bus.lock, bus.lock->release);
   } else if (may_be_in_wait_loop(shape.op) &&
@@ -154,6 +147,18 @@ concept OftenInTurn =
 
 }  // namespace
 
+bool take_turn(Lane& lane, Scheduler& scheduler) {
+  const Operation& operation = lane.event();
+  // Nine in ten events are one of these, and a direct call can be inlined.
+  constexpr TurnHandler kRead = run_in_turn<FixedShape<kTransferShape.with(isa::Op::Ldma)>>;
+  constexpr TurnHandler kWrite = run_in_turn<FixedShape<kTransferShape.with(isa::Op::Sdma)>>;
+  constexpr TurnHandler kAcquire = run_in_turn<FixedShape<kLockShape.with(isa::Op::Acquire)>>;
+  if (operation.in_turn == kRead) return kRead(operation, lane, scheduler);
+  if (operation.in_turn == kAcquire) return kAcquire(operation, lane, scheduler);
+  if (operation.in_turn == kWrite) return kWrite(operation, lane, scheduler);
+  return operation.in_turn(operation, lane, scheduler);
+}
+
 bool take_observed_turn(const Operation& operation, Lane& lane, Scheduler& scheduler) {
   Core& core = scheduler.core();
   Observer& observer = scheduler.observer();
@@ -166,7 +171,7 @@ bool take_observed_turn(const Operation& operation, Lane& lane, Scheduler& sched
   Tasklet& shown = core.tasklets[lane.id()];
   shown.registers = lane.tasklet().registers;
   shown.pc = operation.pc;
-  if (!take_turn<Shape>(operation, lane, scheduler)) return false;
+  if (!run_in_turn<Shape>(operation, lane, scheduler)) return false;
   core.now = scheduler.now();
   for (const Mark* mark : marks) observer.on_mark(lane.id(), *mark);
   return true;
@@ -174,7 +179,7 @@ bool take_observed_turn(const Operation& operation, Lane& lane, Scheduler& sched
 
 TurnHandler turn_handler(const Shape& shape) {
   return handler_for(shape, []<class ShapeType> {
-    return &take_turn<std::conditional_t<OftenInTurn<ShapeType>, ShapeType, Shape>>;
+    return &run_in_turn<std::conditional_t<OftenInTurn<ShapeType>, ShapeType, Shape>>;
   });
 }
 

@@ -6,6 +6,9 @@
 
 namespace pimgc::dpu::fast {
 
+/// Runs the lane's event, as its TurnHandler does.
+bool take_turn(Lane& lane, Scheduler& scheduler);
+
 TurnHandler turn_handler(const Shape& shape);
 /// For an operation with marks for the Observer. It declines if they need the DPU's whole state.
 bool take_observed_turn(const Operation& operation, Lane& lane, Scheduler& scheduler);
