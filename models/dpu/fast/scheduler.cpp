@@ -62,6 +62,7 @@ void Scheduler::pick_up_core() {
     if (!sleeper.is_due_by(event)) {
       if (event >= end) break;
       rotation_.advance_to(event.slot());
+      rotation_.pass_event();
       if (!take_turn(lanes[event.tasklet()], *this)) return;
       continue;
     }

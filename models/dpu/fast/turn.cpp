@@ -119,7 +119,6 @@ template <class ShapeType>
   TurnBus bus{{}, operation, lane, scheduler};
   const std::optional<uint32_t> next = attempt(shape, operation, lane.sprint(), bus);
   if (!next) return false;
-  scheduler.pass_event();
   lane.pass_event(*next, operation.spins || bus.waited);
   if (bus.waited) ++scheduler.core().counters.waits[operation.site].failures;
 
