@@ -57,6 +57,8 @@ std::vector<SourceFrame> frames_of(const dpu::Program& program, const Location& 
   return frames;
 }
 
+}  // namespace
+
 class StackWalker {
  public:
   /// `dpu` may be null.
@@ -127,8 +129,6 @@ class StackWalker {
   std::map<const dpu::Symbol*, Unwinder> unwinders_;
 };
 
-}  // namespace
-
 std::vector<SourceFrame> frames_at(const dpu::Program& program, dpu::Site site,
                                    const dpu::Mark* mark) {
   const CodeMap map(program);
@@ -143,9 +143,17 @@ std::vector<SourceFrame> backtrace(const dpu::Program& program, dpu::Site site,
 }
 
 std::vector<SourceFrame> backtrace(const dpu::Dpu& dpu, uint32_t tasklet, const dpu::Mark* mark) {
-  const dpu::Tasklet& state = dpu.tasklet(tasklet);
-  return StackWalker(dpu.program(), dpu.wram(), &dpu)
-      .walk(dpu.site_at(state.pc), state.registers, mark);
+  return Backtracer(dpu).backtrace(tasklet, mark);
+}
+
+Backtracer::Backtracer(const dpu::Dpu& dpu)
+    : dpu_(dpu), walker_(std::make_unique<StackWalker>(dpu.program(), dpu.wram(), &dpu)) {}
+
+Backtracer::~Backtracer() = default;
+
+std::vector<SourceFrame> Backtracer::backtrace(uint32_t tasklet, const dpu::Mark* mark) {
+  const dpu::Tasklet& state = dpu_.tasklet(tasklet);
+  return walker_->walk(dpu_.site_at(state.pc), state.registers, mark);
 }
 
 std::string bare_name(std::string_view signature) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
@@ -33,6 +34,24 @@ std::vector<SourceFrame> backtrace(const dpu::Program& program, dpu::Site site,
 /// same address in different pages.
 std::vector<SourceFrame> backtrace(const dpu::Dpu& dpu, uint32_t tasklet,
                                    const dpu::Mark* mark = nullptr);
+
+class StackWalker;
+
+/// Gives those too, and keeps what it learns of each function, which takes milliseconds. It must
+/// not outlive the DPU's present program.
+class Backtracer {
+ public:
+  explicit Backtracer(const dpu::Dpu& dpu);
+  Backtracer(const Backtracer&) = delete;
+  Backtracer& operator=(const Backtracer&) = delete;
+  ~Backtracer();
+
+  std::vector<SourceFrame> backtrace(uint32_t tasklet, const dpu::Mark* mark = nullptr);
+
+ private:
+  const dpu::Dpu& dpu_;
+  std::unique_ptr<StackWalker> walker_;
+};
 
 /// A demangled function's name with its scopes, but no result, template arguments or parameters.
 /// A lambda has the name of the function that it is written in.

@@ -76,10 +76,16 @@ class Memory {
     return buffer.data();
   }
 
-  /// Asks the host to cache an address that will soon be used. Any address is allowed.
-  [[gnu::always_inline]] void prefetch(uint64_t address) const {
-    if (address >= size_) return;
-    if (const char* byte = in_one_page(address, 1)) __builtin_prefetch(byte);
+  /// Asks the host to cache bytes that will soon be used, or the first few hundred of them. Any
+  /// address is allowed.
+  [[gnu::always_inline]] void prefetch(uint64_t address, uint32_t bytes = 1) const {
+    const char* first = address < size_ ? in_one_page(address, 1) : nullptr;
+    if (first == nullptr) return;
+    __builtin_prefetch(first);
+    if (bytes <= kDmaAlignment) return;
+    // Four lines of the host's cache need no loop, whose length it could not predict.
+    const uint32_t last = std::min<uint32_t>({bytes, 256, kPageBytes - static_cast<uint32_t>(address % kPageBytes)}) - 1;
+    for (const uint32_t offset : {last / 3, 2 * last / 3, last}) __builtin_prefetch(first + offset);
   }
 
   /// These throw InputError outside the memory.

@@ -39,6 +39,7 @@ void ModelBackend::load(const Kernel& kernel) {
   }
   if (mutators_program_ != nullptr) activities_.add(*mutators_program_, dpu_.counters());
   mutators_program_ = is_in_overlay_ ? nullptr : &kernel.program;
+  backtracer_.reset();
   dpu_.load(kernel.program);
   marks_.clear();
   if (!counts_.latencies && signals(kernel.program, gc::Event::RequestServed)) {
@@ -63,7 +64,9 @@ void ModelBackend::on_stop(const gc::Outcome& outcome) {
   if (has_ended) watch_.end_kernel(false);
   const bool awaits_batch = outcome.errand == gc::StopReason::Batch;
   if (awaits_batch) config_.verify ? watch_.end_batch() : drop_records();
-  if (awaits_batch || has_ended) dpu_.rest();
+  if (!awaits_batch && !has_ended) return;
+  backtracer_.reset();
+  dpu_.rest();
 }
 
 BusyTime ModelBackend::busy_time() {
@@ -156,7 +159,8 @@ void ModelBackend::stop_world(uint32_t tasklet, uint32_t failed_bytes) {
   if (wait) counts_.times_to_safepoint.push_back(*wait);
   if (wait && *wait >= longest_wait_) {
     longest_wait_ = *wait + 1;
-    counts_.last_function = workload_function(dpu_, tasklet);
+    if (!backtracer_) backtracer_.emplace(dpu_);
+    counts_.last_function = workload_function(backtracer_->backtrace(tasklet));
   }
   collections_.stop_world(tasklet, wait.value_or(0));
   has_stepped_[tasklet] = false;

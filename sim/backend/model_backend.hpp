@@ -10,6 +10,7 @@
 #include "sim/run/last_write.hpp"
 #include "sim/run/record_reader.hpp"
 #include "sim/service/remote_marker.hpp"
+#include "toolchain/backtrace.hpp"
 
 namespace pimgc {
 
@@ -64,6 +65,7 @@ class ModelBackend : public Backend, private dpu::Observer {
   LastWrite* last_write_;
   dpu::Dpu dpu_;
   mutable KernelMarks marks_;  ///< A cache.
+  std::optional<toolchain::Backtracer> backtracer_;
   RecordReader records_;
   PhaseLog phases_;
   CollectionLog collections_;

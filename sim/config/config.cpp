@@ -85,9 +85,15 @@ class Resolver {
   void account_for_the_rest(const std::string& this_run) {
     const auto is_unused = [&](const auto& entry) { return !used_.contains(entry.first); };
     if (std::ranges::none_of(settings_.all(), is_unused)) return;
-    // This reads every shipped plug-in, and a sweep comes here for each point.
-    static const Options shipped = all_options();
-    Options options = shipped;
+    Options options = simulator_options();
+    const auto is_of_plugin = [&](const auto& entry) {
+      return is_unused(entry) && std::ranges::count(options, entry.first, &Option::key) == 0;
+    };
+    if (std::ranges::any_of(settings_.all(), is_of_plugin)) {
+      // This reads every shipped plug-in, and a sweep comes here for each point.
+      static const Options shipped = all_options();
+      options = shipped;
+    }
     options.insert(options.end(), known_.begin(), known_.end());
     for (const auto& [key, setting] : settings_.all()) {
       if (used_.contains(key) || key == "$schema") continue;

@@ -35,6 +35,12 @@ Option option_for(const dpu::Parameter& parameter) {
   return option;
 }
 
+void add_new(Options& options, const Options& more) {
+  for (const Option& option : more) {
+    if (std::ranges::count(options, option.key, &Option::key) == 0) options.push_back(option);
+  }
+}
+
 }  // namespace
 
 Options run_options() {
@@ -198,19 +204,18 @@ Options machine_options() {
   return options;
 }
 
-Options all_options() {
+Options simulator_options() {
   Options options = machine_options();
-  const auto add = [&](const Options& more) {
-    for (const Option& option : more) {
-      if (std::ranges::count(options, option.key, &Option::key) == 0) options.push_back(option);
-    }
-  };
-  add(run_options());
-  add(upmem_options());
-  add(batch_options());
-  add(service_options());
+  for (const Options& more : {run_options(), upmem_options(), batch_options(), service_options()}) {
+    add_new(options, more);
+  }
+  return options;
+}
+
+Options all_options() {
+  Options options = simulator_options();
   for (const char* part : {"collector", "workload"}) {
-    for (const Plugin& plugin : all_plugins(part)) add(plugin.options);
+    for (const Plugin& plugin : all_plugins(part)) add_new(options, plugin.options);
   }
   return options;
 }

@@ -17,6 +17,8 @@ Options service_options();
 /// `machine.preset`, and then every parameter with its v1A default.
 Options machine_options();
 
+/// The options of any run that belong to no plug-in.
+Options simulator_options();
 /// Every key that a config may hold, those of the shipped collectors and workloads included.
 Options all_options();
 

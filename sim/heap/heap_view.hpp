@@ -101,7 +101,7 @@ class HeapView {
     return memory.view(object, bytes, buffer);
   }
   /// Asks the host to cache an object that will soon be read. Any address is allowed.
-  void prefetch(gc::Ref object) const { mram_.prefetch(object); }
+  void prefetch(gc::Ref object, uint32_t bytes = 1) const { mram_.prefetch(object, bytes); }
 
   /// What a mutator gets for a slot's value: under a read barrier, the object's newest copy.
   gc::Ref resolve(gc::Ref value) const { return map_.forwards_lazily ? newest_copy(value) : value; }

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "models/isa/form.hpp"
-#include "toolchain/backtrace.hpp"
 
 namespace pimgc {
 namespace {
@@ -44,8 +43,7 @@ std::string stack_at_fault(const dpu::Dpu& dpu, const dpu::Stop& stop) {
                                                         dpu.wram()));
 }
 
-std::string workload_function(const dpu::Dpu& dpu, uint32_t tasklet) {
-  const std::vector<SourceFrame> frames = toolchain::backtrace(dpu, tasklet);
+std::string workload_function(const std::vector<SourceFrame>& frames) {
   const auto found = std::ranges::find_if_not(frames, is_runtime);
   if (found == frames.end()) return "workload::run (its end)";
   return fmt::format("{} ({}:{})", bare_name(found->function), found->file, found->line);

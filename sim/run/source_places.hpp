@@ -3,8 +3,10 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "models/dpu/dpu.hpp"
+#include "toolchain/backtrace.hpp"
 
 namespace pimgc {
 
@@ -14,8 +16,8 @@ std::string stack_at_mark(const dpu::Dpu& dpu, uint32_t tasklet, const dpu::Mark
 /// The same for the instruction that faulted. It is empty if none did.
 std::string stack_at_fault(const dpu::Dpu& dpu, const dpu::Stop& stop);
 
-/// The innermost function on the tasklet's stack that is the workload's, with its line.
-std::string workload_function(const dpu::Dpu& dpu, uint32_t tasklet);
+/// The innermost function of a call stack that is the workload's, with its line.
+std::string workload_function(const std::vector<toolchain::SourceFrame>& frames);
 
 /// Whether the workload's own code, and not the runtime for it, issues a DMA to MRAM.
 bool workload_writes_mram(const dpu::Program& program);

@@ -11,6 +11,8 @@
 namespace pimgc {
 namespace {
 
+constexpr size_t kFetchedAhead = 8;
+
 uint32_t word_at(const char* words, uint32_t index) {
   uint32_t word = 0;
   std::memcpy(&word, words + sizeof word * index, sizeof word);
@@ -54,6 +56,12 @@ bool GraphMatch::is_vacated(gc::Ref object, uint32_t bytes) const {
 void GraphMatch::match_from(const SlotBefore& slot) {
   match_slot(slot, slot.address, after_.reference(slot.address));
   for (; matched_ < survivors_.size(); ++matched_) {
+    // The host fetches an object while it matches those before.
+    for (; fetched_ < std::min(matched_ + kFetchedAhead, survivors_.size()); ++fetched_) {
+      const Survivor& later = survivors_[fetched_];
+      before_.prefetch(later.before, later.bytes);
+      after_.prefetch(later.after, later.bytes);
+    }
     const gc::Header header = match_object(survivors_[matched_]);
     survivors_[matched_].header = header;
   }
@@ -78,7 +86,7 @@ void GraphMatch::match_slot(const SlotBefore& before, uint32_t slot_after, gc::R
     return;
   }
   if (now == 0) fail_slot("so a live object is lost");
-  gc::Ref& copy = copy_of_[was];
+  const gc::Ref copy = copy_of(was);
   if (copy == now) return;
   const uint32_t bytes = index_.bytes_of(was);
   if (!after_.could_hold(now, bytes)) fail_slot("which is misaligned or outside the heap");
@@ -87,10 +95,8 @@ void GraphMatch::match_slot(const SlotBefore& before, uint32_t slot_after, gc::R
     fail_slot(fmt::format(
         "but that object also went to {:#x}: it was copied twice, or this slot was missed", copy));
   }
-  copy = now;
+  now == was ? stayed_[was] |= granule_of(was) : moved_to_[was] = now;
   survivors_.push_back({was, now, bytes});
-  before_.prefetch(was);
-  after_.prefetch(now);
 }
 
 gc::Header GraphMatch::match_object(Survivor survivor) {

@@ -41,7 +41,7 @@ class GraphMatch {
   void match_weak(const std::vector<SlotBefore>& handles, bool may_float);
 
   const std::vector<Survivor>& survivors() const { return survivors_; }
-  bool survives(gc::Ref before) const { return copy_of_.get(before) != 0; }
+  bool survives(gc::Ref before) const { return copy_of(before) != 0; }
   /// The slots in MRAM that point into the nursery afterwards.
   const std::vector<uint32_t>& old_to_young() const { return old_to_young_; }
 
@@ -49,6 +49,10 @@ class GraphMatch {
   [[noreturn]] void fail(uint32_t address, const std::string& cause, BadWord word) const;
 
  private:
+  /// Null if the object has not been reached.
+  gc::Ref copy_of(gc::Ref before) const {
+    return (stayed_.get(before) & granule_of(before)) != 0 ? before : moved_to_.get(before);
+  }
   bool is_vacated(gc::Ref object, uint32_t bytes) const;
   void match_slot(const SlotBefore& before, uint32_t slot_after, gc::Ref now);
   /// Gives its header.
@@ -61,9 +65,12 @@ class GraphMatch {
   Condemned condemned_;
   gc::Heap spaces_before_;
   gc::Heap spaces_after_;
-  GranuleMap<gc::Ref> copy_of_;
+  /// Of the survivors. A bit for each that has not moved saves most collectors a large table.
+  BlockMap<GranuleSet> stayed_;
+  GranuleMap<gc::Ref> moved_to_;
   std::vector<Survivor> survivors_;
   size_t matched_ = 0;  ///< The survivors from here on have not had their fields matched yet.
+  size_t fetched_ = 0;
   std::vector<uint32_t> old_to_young_;
   /// Buffers for the object that is being matched.
   std::string old_buffer_;

@@ -27,13 +27,10 @@ class HeapCopy {
   /// Calls `visit(block)` for each of these blocks of MRAM, which the host fetches ahead of time.
   void for_each_of(const std::vector<uint32_t>& blocks, auto visit) const {
     constexpr size_t kDistance = 2;
-    constexpr uint32_t kHostLineBytes = 64;
     for (size_t i = 0; i < blocks.size(); ++i) {
       const uint32_t later = blocks[std::min(i + kDistance, blocks.size() - 1)];
-      for (uint32_t offset = 0; offset < kBlockBytes; offset += kHostLineBytes) {
-        mram_.prefetch(later + offset);
-        mram_copy_.prefetch(later + offset);
-      }
+      mram_.prefetch(later, kBlockBytes);
+      mram_copy_.prefetch(later, kBlockBytes);
       visit(blocks[i]);
     }
   }

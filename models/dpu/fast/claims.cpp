@@ -5,61 +5,58 @@
 namespace pimgc::dpu::fast {
 
 Claims::Claims(size_t wram_bytes, const Rotation& rotation)
-    : claims_(wram_bytes / kCellBytes), rotation_(rotation) {}
+    : cells_(wram_bytes / kCellBytes),
+      distance_to_notes_(distance_to_notes(wram_bytes)),
+      rotation_(rotation) {
+  table_.resize(distance_to_notes_ + cells_);
+}
 
 Stamp* Claims::shared_reads_of(uint32_t tasklet) {
-  shared_reads_[tasklet].resize(claims_.size());
+  shared_reads_[tasklet].resize(cells_);
   return shared_reads_[tasklet].data();
 }
 
-TaskletSet Claims::rivals(uint32_t cell, uint32_t tasklet, Access access) const {
-  const Claim& claim = claims_[cell];
+TaskletSet Claims::rivals(uint32_t cell, uint32_t tasklet, Access access) {
   TaskletSet ahead = 0;
-  if (claim.last_use != Claim::kShared) {
-    if (access == Access::Read && claim.users != 1U << claim.last_use.tasklet()) return 0;
-    ahead = rotation_.is_ahead(claim.last_use) ? 1U << claim.last_use.tasklet() : 0;
+  const auto ask = [&](Stamp use) {
+    ahead |= static_cast<TaskletSet>(rotation_.is_ahead(use)) << use.tasklet();
+  };
+  if (table_[cell] != kShared) {
+    // An earlier user's write has issued or been undone, whatever its stamp says.
+    const bool has_written = last_write(cell).tasklet() == table_[cell].tasklet();
+    if (access == Access::Write) ask(table_[cell]);
+    if (access == Access::Read && has_written) ask(last_write(cell));
   } else if (access == Access::Write) {
-    for_each_in(claim.users, [&](uint32_t reader) {
-      ahead |= static_cast<TaskletSet>(rotation_.is_ahead(shared_reads_[reader][cell])) << reader;
-    });
+    for_each_in(readers(cell), [&](uint32_t reader) { ask(shared_reads_[reader][cell]); });
   }
   return ahead & ~(1U << tasklet);
 }
 
 void Claims::share(uint32_t cell, Stamp read) {
-  Claim& claim = claims_[cell];
-  if (claim.last_use != Claim::kShared) {
-    const Stamp last = std::exchange(claim, {Claim::kShared}).last_use;
+  if (const Stamp last = std::exchange(table_[cell], kShared); last != kShared) {
+    set_readers(cell, 0);
     if (rotation_.is_ahead(last)) share(cell, last);
   }
-  claim.users |= 1U << read.tasklet();
+  set_readers(cell, readers(cell) | 1U << read.tasklet());
   shared_reads_[read.tasklet()][cell] = read;
 }
 
 bool Claims::try_to_use(uint32_t cell, Stamp use, Access access) {
-  const uint32_t tasklet = use.tasklet();
-  if (rivals(cell, tasklet, access) != 0) return false;
-  Claim& claim = claims_[cell];
+  if (rivals(cell, use.tasklet(), access) != 0) return false;
+  Stamp& last = table_[cell];
   if (access == Access::Write) {
-    claim = {use, 1U << tasklet};
-  } else if (claim.last_use == Claim::kShared ||
-             (claim.last_use.tasklet() != tasklet && rotation_.is_ahead(claim.last_use))) {
+    last = last_write(cell) = use;
+  } else if (last == kShared || (last.tasklet() != use.tasklet() && rotation_.is_ahead(last))) {
     share(cell, use);
   } else {
-    claim.last_use = use;
+    last = use;
   }
-  return true;
-}
-
-bool Claims::try_to_poll(uint32_t cell, uint32_t tasklet) {
-  if (rivals(cell, tasklet, Access::Read) != 0) return false;
-  share(cell, {Stamp::kLastLap, tasklet});
   return true;
 }
 
 TaskletSet Claims::take_in_turn(uint32_t cell, uint32_t tasklet, Access access) {
   const TaskletSet to_rewind = rivals(cell, tasklet, access);
-  if (access == Access::Write || to_rewind != 0) claims_[cell] = {};
+  if (access == Access::Write || to_rewind != 0) table_[cell] = last_write(cell) = {};
   return to_rewind;
 }
 

@@ -8,8 +8,8 @@ namespace {
 
 constexpr uint32_t kLongestBlock = Stretch::kLongest;
 
-/// The room for host code starts small, since thousands of DPUs may be running at once.
-constexpr size_t kLeastCapacity = 128 << 10;
+/// The room for host code starts with what a collector needs, since thousands of DPUs may be running.
+constexpr size_t kLeastCapacity = 1 << 20;
 constexpr size_t kGreatestCapacity = 16 << 20;
 
 }  // namespace

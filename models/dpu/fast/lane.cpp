@@ -10,7 +10,7 @@ namespace pimgc::dpu::fast {
 Lane::Lane(Core& core, Code& code, Claims& claims, LockUsers* lock_users, uint32_t id)
     : sprint_{.self = 1U << id,
               .wram = core.wram.data(),
-              .claims = claims.table(),
+              .last_uses = claims.last_uses(),
               .locks = core.locks.data(),
               .lock_users = lock_users,
               .lowest_stack_pointer = static_cast<int32_t>(core.stacks[id].lowest_pointer()),
@@ -97,7 +97,10 @@ Lap Lane::run_ahead() {
     if (!event_->ends_sprint && !is_declined) continue_sprint();
   }
   // Other lanes' events come first, and hide the host's wait for this line of MRAM.
-  if (is_transfer(event_->shape.op)) core_->mram.prefetch(tasklet().registers[event_->instruction.rb]);
+  if (is_transfer(event_->shape.op)) {
+    const isa::Instruction& transfer = event_->instruction;
+    core_->mram.prefetch(tasklet().registers[transfer.rb], kDmaAlignment * (transfer.immediate + 1));
+  }
   return await_event();
 }
 
@@ -121,8 +124,10 @@ Lap Lane::resume(Lap lap) {
 
 [[gnu::noinline]] Lap Lane::poll() {
   const Operation* first = event_;
+  std::array<uint32_t, entries_of(isa::Op::Ld) * kLongestWaitLoop> cells;
   begin_sprint();
   sprint_.mode = Sprint::Mode::Poll;
+  sprint_.next_polled = cells.data();
   bool has_looped = false;
   for (uint32_t left = kLongestWaitLoop; left > 0 && !has_looped && advance(); --left) {
     has_looped = event_ == first;
@@ -134,7 +139,15 @@ Lap Lane::resume(Lap lap) {
                 state.carry_flag == checkpoint_.carry_flag &&
                 state.just_written == checkpoint_.just_written &&
                 sprint_.next_record == checkpoint_.next_record;
-  return is_polling_ ? kNever : await_event();
+  if (!is_polling_) {
+    // A loop that has only just settled down is worth another look.
+    if (!has_looped && !event_->ends_sprint) continue_sprint();
+    return await_event();
+  }
+  for (const uint32_t cell : std::span(cells.data(), sprint_.next_polled)) {
+    sprint_.arbiter->keep_reading(cell, id_);
+  }
+  return kNever;
 }
 
 bool Lane::seems_to_wait() const {

@@ -43,6 +43,13 @@ class Lane {
     event_ = operations_[next_pc];
   }
 
+  /// Leaves the event, which is due now, to be the first instruction of a sprint.
+  void put_event_in_sprint() {
+    const uint32_t extra = event_replays_ - replays_of(*event_, tasklet().just_written);
+    sprint_.clock.advance(extra);
+    sprint_.wasted.replays += extra;
+  }
+
   // The lane goes on in one of these ways, each of which gives the lap of its next event.
 
   /// After an event, through a sprint.

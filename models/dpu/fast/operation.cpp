@@ -34,7 +34,7 @@ bool is_left_to_reference(const LoadedInstruction& loaded, uint32_t pc, uint32_t
   // A read of the counter cannot be taken back if its result then overflows the stack.
   const bool may_fault_late = loaded.checks_stack && needs_turn(op);
   return op == isa::Op::Ldmai || op >= isa::Op::Fault || may_fault_late ||
-         (is_observed(loaded) && (is_transfer(op) || op == isa::Op::Stop)) ||
+         (is_observed(loaded) && is_transfer(op)) ||
          may_leave_program(loaded.instruction, pc, program_size);
 }
 

@@ -152,7 +152,7 @@ void Scheduler::close_dma_wait() {
 [[gnu::noinline]] void Scheduler::take_cells(const Lane& lane, uint32_t first, uint32_t count,
                                              Access access) {
   for (uint32_t cell = first; cell < first + count; ++cell) {
-    if (claims_.table()[cell].is_open_to(lane.id(), lane.settled())) continue;
+    if (is_open_to(lane.id(), claims_.last_uses()[cell], lane.settled())) continue;
     for_each_in(claims_.take_in_turn(cell, lane.id(), access),
                 [&](uint32_t rival) { rewind(rival); });
   }

@@ -37,11 +37,10 @@ class Scheduler {
 
   /// Prepares for an access by rewinding each other tasklet whose sprint could tell the difference.
   void make_way(const Lane& lane, uint32_t address, uint32_t bytes, Access access) {
-    const Claim* claims = claims_.table() + address / kCellBytes;
+    const uint32_t first = address / kCellBytes;
     const uint32_t cells = (bytes + kCellBytes - 1) / kCellBytes;
-    for (uint32_t i = 0; i < cells; ++i) {
-      if (claims[i].is_open_to(lane.id(), lane.settled())) continue;
-      return take_cells(lane, address / kCellBytes + i, cells - i, access);
+    if (!are_open_to(lane.id(), claims_.last_uses() + first, cells, lane.settled())) {
+      take_cells(lane, first, cells, access);
     }
   }
 

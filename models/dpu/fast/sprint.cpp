@@ -6,9 +6,12 @@
 namespace pimgc::dpu::fast {
 namespace {
 
-[[gnu::noinline]] bool claim(const Sprint& sprint, uint32_t cell, Access access) {
-  if (sprint.mode == Sprint::Mode::Ahead) return sprint.arbiter->try_to_use(cell, sprint.clock, access);
-  return access == Access::Read && sprint.arbiter->try_to_poll(cell, sprint.clock.tasklet());
+[[gnu::noinline]] bool claim(Sprint& sprint, uint32_t cell, Access access) {
+  if (sprint.mode == Sprint::Mode::Poll) {
+    if (access == Access::Write) return false;
+    *sprint.next_polled++ = cell;
+  }
+  return sprint.arbiter->try_to_use(cell, sprint.clock, access);
 }
 
 struct SprintBus : DecliningBus {

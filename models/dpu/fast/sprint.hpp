@@ -55,7 +55,7 @@ struct Sprint {
 
   Entry* journal_end = nullptr;
   char* wram = nullptr;
-  Claim* claims = nullptr;        ///< By cell.
+  Stamp* last_uses = nullptr;  ///< By cell.
   Stamp* shared_reads = nullptr;  ///< By cell.
   Record* next_record = nullptr;
   const Record* records_end = nullptr;
@@ -71,6 +71,8 @@ struct Sprint {
   uint32_t lock_bits = 0;
   uint32_t wram_bytes = 0;
   Mode mode = Mode::Ahead;
+  /// In a poll, where the next cell that it reads is noted.
+  uint32_t* next_polled = nullptr;
 };
 
 SprintHandler sprint_handler(const Shape& shape);

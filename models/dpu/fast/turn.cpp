@@ -138,6 +138,14 @@ template <class ShapeType>
   return true;
 }
 
+/// For an operation that shares nothing and cannot decline. It is an event only at the end of a
+/// budget, or after a rewind.
+[[gnu::flatten]] bool start_sprint(const Operation& /*operation*/, Lane& lane, Scheduler& scheduler) {
+  lane.put_event_in_sprint();
+  scheduler.go_on(lane, lane.seems_to_wait() ? lane.poll() : lane.run_ahead());
+  return true;
+}
+
 /// Other instructions are events only at the end of a budget, or after a rewind.
 template <class ShapeType>
 concept OftenInTurn =
@@ -166,17 +174,27 @@ bool take_observed_turn(const Operation& operation, Lane& lane, Scheduler& sched
     return observer.needs_whole_state(*mark);
   };
   if (std::ranges::any_of(marks, needs_whole_state)) return false;
-  // The instruction goes first, since it may decline, so the observer gets the registers before it.
   Tasklet& shown = core.tasklets[lane.id()];
   shown.registers = lane.tasklet().registers;
   shown.pc = operation.pc;
-  if (!run_in_turn<Shape>(operation, lane, scheduler)) return false;
   core.now = scheduler.now();
-  for (const Mark* mark : marks) observer.on_mark(lane.id(), *mark);
+  const auto observe = [&] {
+    for (const Mark* mark : marks) observer.on_mark(lane.id(), *mark);
+  };
+  if (operation.shape.op == isa::Op::Stop) {
+    lane.hand_in_records();
+    if (!passes_checks(operation, lane.sprint())) return false;
+    observe();
+    return run_in_turn<Shape>(operation, lane, scheduler);
+  }
+  // Any other instruction goes first, since it may decline. It changes nothing that the observer reads.
+  if (!run_in_turn<Shape>(operation, lane, scheduler)) return false;
+  observe();
   return true;
 }
 
 TurnHandler turn_handler(const Shape& shape) {
+  if (shape.op <= isa::Op::Swapd && !shape.checks_stack && !shape.has_actions) return start_sprint;
   return handler_for(shape, []<class ShapeType> {
     return &run_in_turn<std::conditional_t<OftenInTurn<ShapeType>, ShapeType, Shape>>;
   });

@@ -111,11 +111,8 @@ class X86Compiler : public Compiler {
     x_.sub(X86Writer::kSprint, -X86Writer::kSprintBias);
     x_.mov(X86Writer::kJournal, pointer(offsetof(Sprint, journal_end)));
     x_.mov(X86Writer::kWram, pointer(offsetof(Sprint, wram)));
-    x_.mov(X86Writer::kClaims, pointer(offsetof(Sprint, claims)));
-    x_.mov(X86Writer::kClock.cvt32(), word_of_sprint(offsetof(Sprint, clock)));
-    x_.mov(ecx, word_of_sprint(offsetof(Sprint, self)));
-    x_.shl(rcx, 32);
-    x_.or_(X86Writer::kClock, rcx);
+    x_.mov(X86Writer::kLastUses, pointer(offsetof(Sprint, last_uses)));
+    x_.mov(X86Writer::kClock, word_of_sprint(offsetof(Sprint, clock)));
     x_.mov(X86Writer::kSettled, word_of_sprint(offsetof(Sprint, settled)));
     x_.movzx(X86Writer::kResult, x_.zero_flag());
     x_.xor_(X86Writer::kResult, 1);
@@ -124,7 +121,7 @@ class X86Compiler : public Compiler {
     const auto write_exit = [&](bool is_declined) {
       const void* start = x_.getCurr();
       x_.mov(edx, is_declined ? 1 : 0);
-      x_.mov(word_of_sprint(offsetof(Sprint, clock)), X86Writer::kClock.cvt32());
+      x_.mov(word_of_sprint(offsetof(Sprint, clock)), X86Writer::kClock);
       x_.mov(pointer(offsetof(Sprint, journal_end)), X86Writer::kJournal);
       x_.test(X86Writer::kResult, X86Writer::kResult);
       x_.setz(x_.zero_flag());
@@ -155,7 +152,7 @@ class X86Compiler : public Compiler {
     find_live_carries(steps);
 
     x_.begin_block();
-    x_.cmp(X86Writer::kClock.cvt32(), word_of_sprint(offsetof(Sprint, limit)));
+    x_.cmp(X86Writer::kClock, word_of_sprint(offsetof(Sprint, limit)));
     x_.jae(exit_);
     count_first_replays(block.front(), 1);
     for (Step& step : steps) x_.write_step(step);

@@ -9,7 +9,7 @@
 
 namespace pimgc::dpu::fast::native {
 
-static_assert(offsetof(Claim, last_use) == 0 && sizeof(Stamp) == kCellBytes);
+static_assert(sizeof(Stamp) == kCellBytes, "a cell's address is also the offset of its stamp");
 
 namespace {
 
@@ -76,9 +76,9 @@ void X86Writer::write_records(const Operation& operation) {
   }
 }
 
-/// Into rdx, as kClock holds it.
+/// Into edx.
 void X86Writer::get_stamp(const Step& step) {
-  lea(rdx, ptr[kClock + step.turns_before * Stamp::kLap]);
+  lea(edx, ptr[kClock.cvt64() + step.turns_before * Stamp::kLap]);
 }
 
 /// Empty unless the access is always to the same address, and that is allowed.
@@ -96,10 +96,14 @@ Xbyak::RegExp X86Writer::bytes_of(const isa::Instruction& instruction) const {
 
 Xbyak::RegExp X86Writer::claim_of(const isa::Instruction& instruction, uint32_t cell) const {
   if (const std::optional<uint32_t> address = fixed_address(instruction)) {
-    return kClaims + (*address / kCellBytes + cell) * sizeof(Claim);
+    return kLastUses + (*address / kCellBytes + cell) * kCellBytes;
   }
   const Xbyak::Reg64& aligned = access_bytes(instruction.op) < kCellBytes ? rcx : rax;
-  return kClaims + aligned * (sizeof(Claim) / kCellBytes) + cell * sizeof(Claim);
+  return kLastUses + aligned + cell * kCellBytes;
+}
+
+Xbyak::RegExp X86Writer::note_of(const isa::Instruction& instruction, uint32_t cell) const {
+  return claim_of(instruction, cell + Claims::distance_to_notes(context_.wram_bytes));
 }
 
 /// Into ecx.
@@ -149,7 +153,8 @@ void X86Writer::check_access(Step& step) {
       ja(detour.start, T_NEAR);
     }
     L(detour.owned);
-    is_load(instruction.op) ? mov(dword[claim], edx) : mov(qword[claim], rdx);
+    mov(dword[claim], edx);
+    if (!is_load(instruction.op)) mov(dword[note_of(instruction, cell)], edx);
     L(detour.claimed);
   }
 }
@@ -169,10 +174,10 @@ void X86Writer::write_detour(Step& step, uint32_t cell) {
   Xbyak::Label unshared;
   L(detour.start);
   if (loads) {
-    cmp(byte[claim], Claim::kShared.tasklet());
+    cmp(byte[claim], kShared.tasklet());
     jne(unshared);
-    shr(rdx, 32);
-    or_(dword[claim + offsetof(Claim, users)], edx);
+    mov(edx, dword[in_sprint(offsetof(Sprint, self))]);
+    or_(dword[note_of(instruction, cell)], edx);
     get_stamp(step);
     get_cell_address(instruction, cell);
     add(rcx, qword[in_sprint(offsetof(Sprint, shared_reads))]);

@@ -55,6 +55,7 @@ void X86Writer::write_step(Step& step) {
   const Operation& operation = *step.operation;
   const isa::Instruction& instruction = operation.instruction;
   const Op op = instruction.op;
+  if (op < Op::MulStep || op > Op::Swapd) in_pair_.reset();
   check_marks(step);
   if (accesses_wram(op)) {
     check_access(step);
@@ -132,10 +133,13 @@ void X86Writer::put_result(const isa::Instruction& instruction, const Xbyak::Reg
 
 /// Leaves the high word in eax, and the low one in ecx.
 void X86Writer::write_pair_step(const isa::Instruction& instruction) {
-  const bool swaps = instruction.op == Op::Swapd;
-  mov(swaps ? ecx : eax, dpu_register(instruction.rb));
-  mov(swaps ? eax : ecx, dpu_register(instruction.rb + 1));
-  if (swaps || instruction.op == Op::Movd) return;
+  if (in_pair_ != instruction.rb) {
+    mov(eax, dpu_register(instruction.rb));
+    mov(ecx, dpu_register(instruction.rb + 1));
+  }
+  in_pair_ = instruction.rc;
+  if (instruction.op == Op::Movd) return;
+  if (instruction.op == Op::Swapd) return xchg(eax, ecx);
   get_register(edx, instruction.ra);
   shl(edx, instruction.immediate);
   if (instruction.op == Op::MulStep) {
@@ -143,10 +147,12 @@ void X86Writer::write_pair_step(const isa::Instruction& instruction) {
     shr(eax, 1);
     cmovc(ecx, edx);
   } else {
-    // This subtracts whatever the outcome, and takes the old word back after a borrow.
+    // The difference exceeds the low word just if the subtraction borrows.
     lea(eax, ptr[rax + rax + 1]);
-    sub(ecx, edx);
-    cmovb(ecx, dpu_register(instruction.rb + 1));
+    neg(edx);
+    add(edx, ecx);
+    cmp(ecx, edx);
+    cmovae(ecx, edx);
     sbb(eax, 0);
   }
 }

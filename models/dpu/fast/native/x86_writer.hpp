@@ -52,7 +52,7 @@ class X86Writer : public Xbyak::CodeGenerator {
 
   /// Routines that all blocks call. It comes before any step.
   void write_routines();
-  void begin_block() { in_result_.reset(); }
+  void begin_block() { in_result_ = in_pair_ = std::nullopt; }
   /// A call leaves its target in eax.
   void write_step(Step& step);
   void write_detours(Step& step);
@@ -66,9 +66,8 @@ class X86Writer : public Xbyak::CodeGenerator {
   static constexpr Xbyak::Reg64 kSprint{Xbyak::Operand::RDI};
   static constexpr Xbyak::Reg64 kJournal{Xbyak::Operand::RSI};
   static constexpr Xbyak::Reg64 kWram{Xbyak::Operand::R8};
-  static constexpr Xbyak::Reg64 kClaims{Xbyak::Operand::R9};
-  /// Sprint::clock with Sprint::self above it, which makes it the Claim of a store.
-  static constexpr Xbyak::Reg64 kClock{Xbyak::Operand::R10};
+  static constexpr Xbyak::Reg64 kLastUses{Xbyak::Operand::R9};
+  static constexpr Xbyak::Reg32 kClock{Xbyak::Operand::R10};
   /// The result of the last instruction that set the zero flag, and so 0 if that flag is set.
   static constexpr Xbyak::Reg32 kResult{Xbyak::Operand::R11};
   static constexpr Xbyak::Reg32 kSettled{Xbyak::Operand::RBX};
@@ -107,6 +106,7 @@ class X86Writer : public Xbyak::CodeGenerator {
   /// These hold once the access has been checked. `cell` counts from its first.
   Xbyak::RegExp bytes_of(const isa::Instruction& instruction) const;
   Xbyak::RegExp claim_of(const isa::Instruction& instruction, uint32_t cell) const;
+  Xbyak::RegExp note_of(const isa::Instruction& instruction, uint32_t cell) const;
   void get_cell_address(const isa::Instruction& instruction, uint32_t cell);
   void write_detour(Step& step, uint32_t cell);
   const void* write_claim_routine(Access access);
@@ -127,6 +127,8 @@ class X86Writer : public Xbyak::CodeGenerator {
   const void* claim_to_write_ = nullptr;
   /// The DPU's register whose value kResult holds too.
   std::optional<uint32_t> in_result_;
+  /// The DPU's pair whose value eax and ecx hold too.
+  std::optional<uint32_t> in_pair_;
 };
 
 }  // namespace pimgc::dpu::fast::native
