@@ -287,6 +287,7 @@ void X86Writer::write_arithmetic(const Step& step) {
   const bool is_set = instruction.suffix == isa::Suffix::Set;
   const bool has_condition = is_set || jumps_on_condition(*step.operation);
   const Xbyak::Reg32& result = sets_zero(op) ? kResult : eax;
+  if (!sets_zero(op)) write_pair_step(instruction);
   if (reads_zero_flag(instruction)) {
     test(kResult, kResult);
     setz(dl);
@@ -301,7 +302,7 @@ void X86Writer::write_arithmetic(const Step& step) {
     write_sum(instruction);
     if (step.is_carry_live) is_addition(op) ? setc(carry_flag()) : setnc(carry_flag());
   } else {
-    sets_zero(op) ? write_other_arithmetic(instruction) : write_pair_step(instruction);
+    if (sets_zero(op)) write_other_arithmetic(instruction);
     if (has_condition && !is_among(op, {Op::And, Op::Or, Op::Xor})) test(result, result);
   }
 
