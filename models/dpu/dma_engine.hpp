@@ -59,7 +59,7 @@ class DmaEngine {
   }
 
   /// Serves one piece for each row, with the refreshes that fall due before it.
-  Cycles serve_in_pieces(Ticks arrival, Direction direction, uint32_t mram_address, uint32_t bytes);
+  [[gnu::cold]] Cycles serve_in_pieces(Ticks arrival, Direction direction, uint32_t mram_address, uint32_t bytes);
   void refresh_before(Ticks arrival);
 
   Ticks free_at_ = 0;

@@ -154,17 +154,17 @@ class Memory {
     if (!contains(address, bytes)) refuse(address, bytes);
   }
   [[noreturn]] void refuse(uint64_t address, uint64_t bytes) const;
-  void record(uint64_t address, uint64_t bytes);
+  [[gnu::cold]] void record(uint64_t address, uint64_t bytes);
   void unshare(size_t page);
 
-  void gather(uint64_t address, char* to, uint64_t bytes) const;
+  [[gnu::cold]] void gather(uint64_t address, char* to, uint64_t bytes) const;
   template <class T>
   [[gnu::noinline]] T gather_as(uint64_t address) const {
     T value;
     gather(address, reinterpret_cast<char*>(&value), sizeof value);
     return value;
   }
-  void scatter(uint64_t address, const char* from, uint64_t bytes);
+  [[gnu::cold]] void scatter(uint64_t address, const char* from, uint64_t bytes);
   char* make_page(size_t index) const;
   char* make_contiguous() const;
 

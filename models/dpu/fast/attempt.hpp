@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <optional>
 
 #include "models/dpu/execute.hpp"
 #include "models/dpu/fast/sprint.hpp"
@@ -52,15 +51,18 @@ struct DecliningBus {
   return !shape.checks_stack || static_cast<int32_t>(effect.first) >= sprint.lowest_stack_pointer;
 }
 
-/// Runs one operation, and gives the next pc. Gives nothing if it declines, with nothing changed.
-[[gnu::always_inline]] inline std::optional<uint32_t> attempt(const auto& shape,
+/// Runs one operation, and gives the next pc. Otherwise it gives kDeclined and sets
+/// `bus.declined`, with nothing changed.
+[[gnu::always_inline]] inline uint32_t attempt(const auto& shape,
                                                               const Operation& operation,
                                                               Sprint& sprint, auto& bus) {
   Tasklet& tasklet = sprint.tasklet;
-  if (shape.has_actions && !passes_checks(operation, sprint)) return std::nullopt;
+  bus.declined = shape.has_actions && !passes_checks(operation, sprint);
+  if (bus.declined) return kDeclined;
   // Not const, for GCC would then keep its flags packed in a word.
   auto effect = evaluate(shape, operation.instruction, operation.pc, tasklet, bus);
-  if (bus.declined || !is_allowed(shape, effect, sprint)) return std::nullopt;
+  bus.declined = bus.declined || !is_allowed(shape, effect, sprint);
+  if (bus.declined) return kDeclined;
   if (shape.has_actions) record(operation, sprint);
   commit(shape, operation.instruction, effect, tasklet);
   tasklet.just_written = operation.writes;

@@ -12,7 +12,7 @@ namespace pimgc::dpu::fast {
 
 /// One tasklet, and the instructions that it has run but that have yet to issue. The instruction
 /// after them is its event: the next that the scheduler must run in its own slot.
-class Lane {
+class alignas(512) Lane {
  public:
   /// The lap of the event of a lane that waits for another, and is rewound long before that.
   static constexpr Lap kNever = Stamp::kLastLap;

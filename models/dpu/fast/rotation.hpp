@@ -33,11 +33,14 @@ class Rotation {
   void advance_to(Slot slot) { now_ = slot; }
 
   bool has(uint32_t tasklet) const { return origins_[tasklet] != kLongAgo; }
+  bool has_one_member() const { return size_ == 1; }
   /// The earliest event of any member.
   Moment next_event() const { return next_event_; }
   /// Once that has run, its tasklet must get another, or leave. Clearing the event here would be
   /// simpler, but a load that only sometimes meets a store just before it is very slow.
-  void pass_event() { next_event_ = next_event_.first_later(events_.data(), end_of_ids_); }
+  void pass_event() {
+    next_event_ = has_one_member() ? Moment() : next_event_.first_later(events_.data(), end_of_ids_);
+  }
 
   /// A tasklet that is ready takes the first slot that it can. These give that slot's lap, and
   /// `set_event` must follow.

@@ -38,6 +38,7 @@ void Scheduler::pick_up_core() {
   rotation_.restart(kFirstSlot, first_lap);
   sleepers_.clear();
   in_dma_wait_ = core_.dma_wait_until > now();
+  end_of_dma_wait_ = in_dma_wait_ ? slot_of(core_.dma_wait_until) : 0;
   scaled_idle_revolver_ = running_ = newcomers_ = 0;
   for (uint32_t position = 0; position < core_.queue.size(); ++position) {
     pick_up(core_.queue[position]);
@@ -137,7 +138,7 @@ bool Scheduler::stop(Lane& lane) {
 }
 
 void Scheduler::close_dma_wait() {
-  scaled_idle_revolver_ -= rotation_.scaled_empty_slots(core_.dma_wait_until - epoch_);
+  scaled_idle_revolver_ -= rotation_.scaled_empty_slots(end_of_dma_wait_);
   in_dma_wait_ = false;
 }
 

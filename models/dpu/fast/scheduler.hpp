@@ -37,10 +37,11 @@ class Scheduler {
 
   /// Prepares for an access by rewinding each other tasklet whose sprint could tell the difference.
   void make_way(const Lane& lane, uint32_t address, uint32_t bytes, Access access) {
+    if (rotation_.has_one_member()) return;
     const uint32_t first = address / kCellBytes;
     const uint32_t cells = (bytes + kCellBytes - 1) / kCellBytes;
     if (!are_open_to(lane.id(), claims_.last_uses() + first, cells, lane.settled())) {
-      take_cells(lane, first, cells, access);
+      [[unlikely]] take_cells(lane, first, cells, access);
     }
   }
 
@@ -52,9 +53,12 @@ class Scheduler {
   }
   /// Leaves the tasklet exactly at the present.
   void rewind(uint32_t id);
-  /// Comes before each request to the DMA engine.
+  /// Follows each request to the DMA engine.
   void on_transfer() {
-    if (now() >= core_.dma_wait_until) open_dma_wait();
+    if (rotation_.now() >= end_of_dma_wait_) [[unlikely]] {
+      open_dma_wait();
+    }
+    end_of_dma_wait_ = slot_of(core_.dma_wait_until);
   }
   /// Takes in a running tasklet, such as one that the event has woken.
   void pick_up(const Tasklet& tasklet);
@@ -86,18 +90,22 @@ class Scheduler {
   void admit_newcomer(Lane& lane, Moment ready);
   void hand_back_core();
 
+  /// One that lies past any run is never.
+  Slot slot_of(Cycles cycle) const { return std::min<Cycles>(cycle - epoch_, Moment::kNever); }
   void add_sleeper(Lane& lane, Cycles ready_at) {
     lane.tasklet().ready_at = ready_at;
-    sleepers_.push({static_cast<Slot>(std::min<Cycles>(ready_at - epoch_, Moment::kNever)), lane.id()});
+    sleepers_.push({slot_of(ready_at), lane.id()});
   }
-  void take_cells(const Lane& lane, uint32_t first, uint32_t count, Access access);
+  [[gnu::cold]] void take_cells(const Lane& lane, uint32_t first, uint32_t count, Access access);
   void pass_locks_on(Lane& releaser);
 
   /// The rotation cannot count empty slots across a change of its members, so this comes before each.
   void before_change() {
-    if (now() >= core_.dma_wait_until && in_dma_wait_) close_dma_wait();
+    if (rotation_.now() >= end_of_dma_wait_ && in_dma_wait_) [[unlikely]] {
+      close_dma_wait();
+    }
   }
-  void open_dma_wait();
+  [[gnu::cold]] void open_dma_wait();
   void close_dma_wait();
 
   Rotation rotation_;
@@ -110,6 +118,7 @@ class Scheduler {
   TaskletSet newcomers_ = 0;
   /// Whether empty slots now count as `idle_dma`.
   bool in_dma_wait_ = false;
+  Slot end_of_dma_wait_ = 0;
   /// The empty slots outside such waits, as Rotation::scaled_empty_slots gives them. Outside a wait
   /// it lacks that function's present value.
   uint32_t scaled_idle_revolver_ = 0;

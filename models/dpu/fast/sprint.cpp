@@ -74,7 +74,7 @@ struct SprintBus : DecliningBus {
 template <class ShapeType>
 uint32_t run_in_sprint(const Operation& operation, Sprint& sprint) {
   SprintBus bus{{}, sprint};
-  return attempt(ShapeType(operation.shape), operation, sprint, bus).value_or(kDeclined);
+  return attempt(ShapeType(operation.shape), operation, sprint, bus);
 }
 
 }  // namespace

@@ -11,21 +11,30 @@
 namespace pimgc::dpu::fast {
 namespace {
 
-/// Gives the cycle at which the tasklet is ready again, or nothing if the DMA would fault. It must
-/// be aligned.
-inline std::optional<Cycles> start_transfer(const Transfer& transfer, const Operation& operation,
-                                            Lane& lane, Scheduler& scheduler) {
+/// Gives the cycle at which the tasklet is ready again, or 0 if the DMA would fault. It must be
+/// aligned.
+inline Cycles start_transfer(const Transfer& transfer, const Operation& operation, Lane& lane,
+                             Scheduler& scheduler) {
   Core& core = scheduler.core();
   if (!core.wram.contains(transfer.wram_address, transfer.bytes) ||
-      !core.mram.contains(transfer.mram_address, transfer.bytes)) {
-    return std::nullopt;
+      !core.mram.contains(transfer.mram_address, transfer.bytes)) [[unlikely]] {
+    return 0;
   }
   scheduler.make_way(lane, transfer.wram_address, transfer.bytes,
                      transfer.direction == Direction::Read ? Access::Write : Access::Read);
   move_bytes(core.mram, lane.sprint().wram, transfer);
+  const Cycles ready_at =
+      request_transfer(core, lane.dma_counts(operation), operation.site, scheduler.now(), transfer);
   scheduler.on_transfer();
-  return request_transfer(core, lane.dma_counts(operation), operation.site, scheduler.now(),
-                          transfer);
+  return ready_at;
+}
+
+[[gnu::noinline, gnu::flatten]] Cycles start_any_transfer(Transfer transfer,
+                                                          const Operation& operation, Lane& lane,
+                                                          Scheduler& scheduler) {
+  if (scheduler.core().truncates_dma_addresses) drop_low_address_bits(transfer);
+  if ((transfer.wram_address | transfer.mram_address) % kDmaAlignment != 0) return 0;
+  return start_transfer(transfer, operation, lane, scheduler);
 }
 
 struct TurnBus : DecliningBus {
@@ -43,19 +52,15 @@ struct TurnBus : DecliningBus {
     lane.sprint().write(address, value);
   }
 
-  void transfer(Transfer transfer) {
-    if ((transfer.wram_address | transfer.mram_address) % kDmaAlignment != 0) [[unlikely]] {
-      if (!scheduler.core().truncates_dma_addresses) return decline();
-      drop_low_address_bits(transfer);
+  void transfer(const Transfer& transfer) {
+    const auto [direction, wram, mram, bytes] = transfer;
+    // Most DMAs are aligned and of the least size, so the compiler is given that case on its own.
+    if (bytes == kDmaAlignment && (wram | mram) % kDmaAlignment == 0) [[likely]] {
+      ready_at = start_transfer({direction, wram / 8 * 8, mram / 8 * 8, 8}, operation, lane, scheduler);
+    } else {
+      ready_at = start_any_transfer(transfer, operation, lane, scheduler);
     }
-    // Most DMAs are of the least size, so the compiler is given that case on its own.
-    const auto& [direction, wram, mram, bytes] = transfer;
-    const std::optional<Cycles> ready =
-        bytes == kDmaAlignment
-            ? start_transfer({direction, wram / 8 * 8, mram / 8 * 8, 8}, operation, lane, scheduler)
-            : start_transfer(transfer, operation, lane, scheduler);
-    if (!ready) return decline();
-    ready_at = *ready;
+    if (ready_at == 0) decline();
   }
 
   bool set_lock(uint32_t bit, bool value) {
@@ -117,9 +122,9 @@ template <class ShapeType>
   if (shape.op == isa::Op::Acquire) lane.end_spin(scheduler.lap_of(lane));
   if (shape.has_actions) lane.hand_in_records();
   TurnBus bus{{}, operation, lane, scheduler};
-  const std::optional<uint32_t> next = attempt(shape, operation, lane.sprint(), bus);
-  if (!next) return false;
-  lane.pass_event(*next, operation.spins || bus.waited);
+  const uint32_t next = attempt(shape, operation, lane.sprint(), bus);
+  if (bus.declined) return false;
+  lane.pass_event(next, operation.spins || bus.waited);
   if (bus.waited) ++scheduler.core().counters.waits[operation.site].failures;
 
   if (shape.op == isa::Op::Stop) return scheduler.stop(lane);
