@@ -138,11 +138,10 @@ Lap Rotation::grow(Rank rank) {
   next_event_ = earlier(next_event_, first);
 }
 
-[[gnu::noinline]] uint32_t Rotation::scaled_empty_slots(Slot slot) const {
+[[gnu::noinline]] uint32_t Rotation::scaled_empty_seats(Slot slot) const {
   const uint32_t seat = seat_at(slot);
   const uint32_t passed_empty = seat - count_bits(taken_ & ((1U << seat) - 1));
-  return (period_ - size_) * (slot - seat_origin_ - seat) + passed_empty * revolver_ +
-         scaled_correction_;
+  return (period_ - size_) * (slot - seat_origin_ - seat) + passed_empty * revolver_;
 }
 
 }  // namespace pimgc::dpu::fast

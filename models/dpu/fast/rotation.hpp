@@ -33,13 +33,13 @@ class Rotation {
   void advance_to(Slot slot) { now_ = slot; }
 
   bool has(uint32_t tasklet) const { return origins_[tasklet] != kLongAgo; }
-  bool has_one_member() const { return size_ == 1; }
+  uint32_t size() const { return size_; }
   /// The earliest event of any member.
   Moment next_event() const { return next_event_; }
   /// Once that has run, its tasklet must get another, or leave. Clearing the event here would be
   /// simpler, but a load that only sometimes meets a store just before it is very slow.
   void pass_event() {
-    next_event_ = has_one_member() ? Moment() : next_event_.first_later(events_.data(), end_of_ids_);
+    next_event_ = size_ == 1 ? Moment() : next_event_.first_later(events_.data(), end_of_ids_);
   }
 
   /// A tasklet that is ready takes the first slot that it can. These give that slot's lap, and
@@ -53,6 +53,9 @@ class Rotation {
   }
   /// After its event, which is in the present slot.
   void leave(uint32_t tasklet);
+  /// Counts the turns of a tasklet that has the ring to itself and does not join. The number wraps,
+  /// and so may take turns away.
+  void count_lone_turns(uint32_t turns) { scaled_correction_ -= turns * period_; }
 
   /// The lap of the member's next turn.
   Lap next_lap(uint32_t tasklet) const { return laps_in(now_ + period_ - 1 - origins_[tasklet]); }
@@ -69,7 +72,9 @@ class Rotation {
 
   /// The empty slots from the restart until `slot`, times the cycles of the revolver: so only a sum
   /// of many such numbers needs dividing. No member may have joined or left since `slot`.
-  uint32_t scaled_empty_slots(Slot slot) const;
+  uint32_t scaled_empty_slots(Slot slot) const {
+    return scaled_correction_ + (size_ == 0 ? period_ * (slot - seat_origin_) : scaled_empty_seats(slot));
+  }
 
  private:
   /// The origin of a tasklet that is no member, all of whose turns have passed.
@@ -100,6 +105,7 @@ class Rotation {
   /// The joiner takes the slot after the members that go ahead of it, of those in the run of taken
   /// seats that starts with the present one.
   Lap squeeze_in(Rank rank, uint32_t seat, uint32_t ahead);
+  uint32_t scaled_empty_seats(Slot slot) const;
   uint32_t taken_from(uint32_t seat) const;
   /// Counts an empty seat as taken from `slot` on.
   void fill(uint32_t seat, Slot slot) {

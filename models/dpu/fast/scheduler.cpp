@@ -10,6 +10,7 @@ namespace pimgc::dpu::fast {
 Scheduler::Scheduler(Core& core, Code& code)
     : rotation_(core.machine.pipeline.revolver_cycles),
       core_(core),
+      revolver_(core.machine.pipeline.revolver_cycles),
       claims_(core.wram.size(), rotation_) {
   lanes_.reserve(core.machine.tasklets);
   for (uint32_t id = 0; id < core.machine.tasklets; ++id) {
@@ -20,7 +21,7 @@ Scheduler::Scheduler(Core& core, Code& code)
 void Scheduler::run(Observer& observer, Cycles limit) {
   observer_ = &observer;
   pick_up_core();
-  const Cycles longest = kLongestRun * core_.machine.pipeline.revolver_cycles;
+  const Cycles longest = Cycles{kLongestRun} * revolver_;
   run_events(kFirstSlot + std::min(limit - now(), longest));
   hand_back_core();
 }
@@ -76,9 +77,36 @@ void Scheduler::pick_up_core() {
     }
     rotation_.advance_to(sleeper.slot());
     before_change();
-    go_on(lane, lane.rejoin(rotation_.join_on_time(sleeper.tasklet())));
+    if (rotation_.size() == 0) {
+      admit_alone(lane, earlier(sleepers_.next(), end));
+    } else {
+      go_on(lane, lane.rejoin(rotation_.join_on_time(sleeper.tasklet())));
+    }
   }
   rotation_.advance_to(limit);
+}
+
+/// A tasklet that gets from one DMA to its next before `end`, with no other awake, need not join.
+inline void Scheduler::admit_alone(Lane& lane, Moment end) {
+  const Slot start = rotation_.now();
+  const Lap first_lap = rotation_.lap();
+  const Lap event_lap = lane.rejoin(first_lap);
+  const uint32_t turns = event_lap - first_lap;
+  const Slot slot = start + turns * revolver_;
+  // Its turns are counted all at once, so a wait for DMAs must not end among them.
+  if (slot < end.slot() && (!in_dma_wait_ || slot < end_of_dma_wait_)) {
+    rotation_.advance_to(slot);
+    rotation_.count_lone_turns(turns);
+    if (const Cycles ready_at = try_transfer(lane, *this); ready_at != 0) {
+      before_change();
+      rotation_.count_lone_turns(1);
+      return add_sleeper(lane, ready_at);
+    }
+    rotation_.count_lone_turns(-turns);
+    rotation_.advance_to(start);
+  }
+  rotation_.join_on_time(lane.id());
+  go_on(lane, event_lap);
 }
 
 /// Only a newcomer can be waking, overdue, or partway through its replays.
@@ -106,13 +134,12 @@ void Scheduler::hand_back_core() {
   });
 
   before_change();
-  const uint32_t revolver = core_.machine.pipeline.revolver_cycles;
   const uint32_t scaled_idle = rotation_.scaled_empty_slots(rotation_.now());
   const uint32_t idle_revolver =
-      (scaled_idle_revolver_ + (in_dma_wait_ ? 0 : scaled_idle)) / revolver;
+      (scaled_idle_revolver_ + (in_dma_wait_ ? 0 : scaled_idle)) / revolver_;
   SlotCycles& slots = core_.counters.slots;
   slots.idle_revolver += idle_revolver;
-  slots.idle_dma += scaled_idle / revolver - idle_revolver;
+  slots.idle_dma += scaled_idle / revolver_ - idle_revolver;
   // Each slot that is not counted yet held an ordinary instruction.
   slots.issue += now() - slots.total();
   core_.now = now();
@@ -121,7 +148,7 @@ void Scheduler::hand_back_core() {
 bool Scheduler::stop(Lane& lane) {
   Tasklet& tasklet = lane.tasklet();
   tasklet.running = false;
-  tasklet.ready_at = now() + core_.machine.pipeline.revolver_cycles;
+  tasklet.ready_at = now() + revolver_;
   lane.hand_back();
   before_change();
   rotation_.leave(lane.id());
@@ -131,7 +158,7 @@ bool Scheduler::stop(Lane& lane) {
   return false;
 }
 
-[[gnu::noinline]] void Scheduler::open_dma_wait() {
+void Scheduler::open_dma_wait() {
   if (in_dma_wait_) close_dma_wait();
   scaled_idle_revolver_ += rotation_.scaled_empty_slots(rotation_.now());
   in_dma_wait_ = true;

@@ -37,7 +37,7 @@ class Scheduler {
 
   /// Prepares for an access by rewinding each other tasklet whose sprint could tell the difference.
   void make_way(const Lane& lane, uint32_t address, uint32_t bytes, Access access) {
-    if (rotation_.has_one_member()) return;
+    if (rotation_.size() <= 1) return;
     const uint32_t first = address / kCellBytes;
     const uint32_t cells = (bytes + kCellBytes - 1) / kCellBytes;
     if (!are_open_to(lane.id(), claims_.last_uses() + first, cells, lane.settled())) {
@@ -55,16 +55,14 @@ class Scheduler {
   void rewind(uint32_t id);
   /// Follows each request to the DMA engine.
   void on_transfer() {
-    if (rotation_.now() >= end_of_dma_wait_) [[unlikely]] {
-      open_dma_wait();
-    }
+    if (rotation_.now() >= end_of_dma_wait_) open_dma_wait();
     end_of_dma_wait_ = slot_of(core_.dma_wait_until);
   }
   /// Takes in a running tasklet, such as one that the event has woken.
   void pick_up(const Tasklet& tasklet);
 
-  /// Comes as soon as the event has issued. One of the next three must follow.
-  void pass_event() { rotation_.pass_event(); }
+  // Each event that issues ends with one of these.
+
   void go_on(Lane& lane, Lap next_event) {
     rotation_.set_event(lane.id(), next_event);
     if (lane.sprint().passed_waiters != 0) pass_locks_on(lane);
@@ -87,6 +85,7 @@ class Scheduler {
 
   void pick_up_core();
   void run_events(Slot limit);
+  void admit_alone(Lane& lane, Moment end);
   void admit_newcomer(Lane& lane, Moment ready);
   void hand_back_core();
 
@@ -105,11 +104,12 @@ class Scheduler {
       close_dma_wait();
     }
   }
-  [[gnu::cold]] void open_dma_wait();
+  void open_dma_wait();
   void close_dma_wait();
 
   Rotation rotation_;
   Core& core_;
+  uint32_t revolver_;
   Observer* observer_ = nullptr;
   Cycles epoch_ = 0;  ///< The cycle of slot 0.
   std::vector<Lane> lanes_;

@@ -116,21 +116,29 @@ constexpr bool may_be_in_wait_loop(isa::Op op) {
   return !needs_turn(op) && op != isa::Op::Release && (is_load(op) || !accesses_wram(op));
 }
 
-template <class ShapeType>
-[[gnu::flatten]] bool run_in_turn(const Operation& operation, Lane& lane, Scheduler& scheduler) {
-  const ShapeType shape(operation.shape);
-  if (shape.op == isa::Op::Acquire) lane.end_spin(scheduler.lap_of(lane));
+/// Runs the lane's event, and counts it. False if it declines.
+bool issue(const auto& shape, TurnBus& bus) {
+  const Operation& operation = bus.operation;
+  Lane& lane = bus.lane;
+  if (shape.op == isa::Op::Acquire) lane.end_spin(bus.scheduler.lap_of(lane));
   if (shape.has_actions) lane.hand_in_records();
-  TurnBus bus{{}, operation, lane, scheduler};
   const uint32_t next = attempt(shape, operation, lane.sprint(), bus);
   if (bus.declined) return false;
   lane.pass_event(next, operation.spins || bus.waited);
-  if (bus.waited) ++scheduler.core().counters.waits[operation.site].failures;
+  if (bus.waited) ++bus.scheduler.core().counters.waits[operation.site].failures;
+  return true;
+}
+
+template <class ShapeType>
+[[gnu::flatten]] bool run_in_turn(const Operation& operation, Lane& lane, Scheduler& scheduler) {
+  const ShapeType shape(operation.shape);
+  TurnBus bus{{}, operation, lane, scheduler};
+  if (!issue(shape, bus)) return false;
 
   if (shape.op == isa::Op::Stop) return scheduler.stop(lane);
   if (is_transfer(shape.op)) {
     scheduler.sleep_until(lane, bus.ready_at);
-  } else if (shape.op == isa::Op::Acquire && bus.waited && next == operation.pc &&
+  } else if (shape.op == isa::Op::Acquire && bus.waited && &lane.event() == &operation &&
              !shape.has_actions && !operation.conflicts_after(operation.writes)) {
     scheduler.go_on(lane, lane.spin(*bus.lock));
     if (bus.is_release_ahead) scheduler.pass_lock_on(*bus.lock, bus.lock->release);
@@ -151,6 +159,10 @@ template <class ShapeType>
   return true;
 }
 
+using Read = FixedShape<kTransferShape.with(isa::Op::Ldma)>;
+using Write = FixedShape<kTransferShape.with(isa::Op::Sdma)>;
+using Acquire = FixedShape<kLockShape.with(isa::Op::Acquire)>;
+
 /// Other instructions are events only at the end of a budget, or after a rewind.
 template <class ShapeType>
 concept OftenInTurn =
@@ -162,13 +174,23 @@ concept OftenInTurn =
 bool take_turn(Lane& lane, Scheduler& scheduler) {
   const Operation& operation = lane.event();
   // Nine in ten events are one of these, and a direct call can be inlined.
-  constexpr TurnHandler kRead = run_in_turn<FixedShape<kTransferShape.with(isa::Op::Ldma)>>;
-  constexpr TurnHandler kWrite = run_in_turn<FixedShape<kTransferShape.with(isa::Op::Sdma)>>;
-  constexpr TurnHandler kAcquire = run_in_turn<FixedShape<kLockShape.with(isa::Op::Acquire)>>;
-  if (operation.in_turn == kRead) return kRead(operation, lane, scheduler);
-  if (operation.in_turn == kAcquire) return kAcquire(operation, lane, scheduler);
-  if (operation.in_turn == kWrite) return kWrite(operation, lane, scheduler);
+  if (operation.in_turn == run_in_turn<Read>) return run_in_turn<Read>(operation, lane, scheduler);
+  if (operation.in_turn == run_in_turn<Acquire>) {
+    return run_in_turn<Acquire>(operation, lane, scheduler);
+  }
+  if (operation.in_turn == run_in_turn<Write>) return run_in_turn<Write>(operation, lane, scheduler);
   return operation.in_turn(operation, lane, scheduler);
+}
+
+Cycles try_transfer(Lane& lane, Scheduler& scheduler) {
+  const Operation& operation = lane.event();
+  TurnBus bus{{}, operation, lane, scheduler};
+  if (operation.in_turn == run_in_turn<Read>) {
+    issue(Read(operation.shape), bus);
+  } else if (operation.in_turn == run_in_turn<Write>) {
+    issue(Write(operation.shape), bus);
+  }
+  return bus.ready_at;
 }
 
 bool take_observed_turn(const Operation& operation, Lane& lane, Scheduler& scheduler) {

@@ -8,6 +8,9 @@ namespace pimgc::dpu::fast {
 
 /// Runs the lane's event, as its TurnHandler does.
 bool take_turn(Lane& lane, Scheduler& scheduler);
+/// Runs the lane's event only if it is an ordinary DMA, and schedules nothing. Gives the cycle at
+/// which the tasklet is ready again, or 0 if it did not run.
+Cycles try_transfer(Lane& lane, Scheduler& scheduler);
 
 TurnHandler turn_handler(const Shape& shape);
 /// For an operation with marks for the Observer. It declines if they need the DPU's whole state.
