@@ -96,11 +96,6 @@ Lap Lane::run_ahead() {
     event_ = next;
     if (!event_->ends_sprint && !is_declined) continue_sprint();
   }
-  // Other lanes' events come first, and hide the host's wait for this line of MRAM.
-  if (is_transfer(event_->shape.op)) {
-    const isa::Instruction& transfer = event_->instruction;
-    core_->mram.prefetch(tasklet().registers[transfer.rb], kDmaAlignment * (transfer.immediate + 1));
-  }
   return await_event();
 }
 

@@ -31,6 +31,13 @@ class alignas(512) Lane {
   /// The lock that it spins on, or null.
   LockUsers* awaited_lock() const { return awaited_lock_; }
 
+  /// Other lanes' events may come before this one's, and hide the host's wait for its MRAM.
+  void prefetch_for_event() const {
+    if (!is_transfer(event_->shape.op)) return;
+    const isa::Instruction& transfer = event_->instruction;
+    core_->mram.prefetch(sprint_.tasklet.registers[transfer.rb], kDmaAlignment * (transfer.immediate + 1));
+  }
+
   /// Takes up the tasklet as the core has it, with its next instruction as the event.
   void pick_up();
   /// Gives the tasklet back to the core, with what it has logged and counted. It must not be ahead.

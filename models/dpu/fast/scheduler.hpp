@@ -65,6 +65,7 @@ class Scheduler {
 
   void go_on(Lane& lane, Lap next_event) {
     rotation_.set_event(lane.id(), next_event);
+    lane.prefetch_for_event();
     if (lane.sprint().passed_waiters != 0) pass_locks_on(lane);
   }
   void sleep_until(Lane& lane, Cycles ready_at) {
