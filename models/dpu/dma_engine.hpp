@@ -28,8 +28,11 @@ class DmaEngine {
                                         uint32_t bytes) {
     const Ticks arrival = now * kTicksPerCycle;
     const Ticks start = earliest_start(arrival, direction);
-    if (start >= next_refresh_ || (mram_address ^ (mram_address + bytes - 1)) >= row_alignment_)
-        [[unlikely]] {
+    // Rows are multiples of the least size.
+    const bool may_cross_rows =
+        (bytes > kDmaAlignment || mram_address % kDmaAlignment != 0) &&
+        (mram_address ^ (mram_address + bytes - 1)) >= row_alignment_;
+    if (start >= next_refresh_ || may_cross_rows) [[unlikely]] {
       return serve_in_pieces(arrival, direction, mram_address, bytes);
     }
     return serve(start, direction, bytes);
@@ -59,7 +62,7 @@ class DmaEngine {
   }
 
   /// Serves one piece for each row, with the refreshes that fall due before it.
-  [[gnu::cold]] Cycles serve_in_pieces(Ticks arrival, Direction direction, uint32_t mram_address, uint32_t bytes);
+  Cycles serve_in_pieces(Ticks arrival, Direction direction, uint32_t mram_address, uint32_t bytes);
   void refresh_before(Ticks arrival);
 
   Ticks free_at_ = 0;

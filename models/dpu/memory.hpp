@@ -53,19 +53,27 @@ class Memory {
   void note_write(uint64_t address, uint64_t bytes) {
     high_water_ = std::max(high_water_, address + bytes);
     const uint64_t block = address / kBlockBytes;
-    if (!is_written(block) || (address + bytes - 1) / kBlockBytes != block) record(address, bytes);
+    if (!is_written(block) || (address + bytes - 1) / kBlockBytes != block) [[unlikely]] {
+      record(address, bytes);
+    }
   }
 
   /// Unchecked copies of at least one byte, for DMAs. The write is recorded.
   void copy_out(uint64_t address, char* to, uint64_t bytes) const {
     const char* from = in_one_page(address, bytes);
     if (from == nullptr && is_blank(address, bytes)) from = kZeros.data();
-    from != nullptr ? copy_bytes(to, from, bytes) : gather(address, to, bytes);
+    if (from == nullptr) [[unlikely]] {
+      return gather(address, to, bytes);
+    }
+    copy_bytes(to, from, bytes);
   }
   void copy_in(uint64_t address, const char* from, uint64_t bytes) {
     note_write(address, bytes);
     char* to = in_one_page(address, bytes);
-    to != nullptr ? copy_bytes(to, from, bytes) : scatter(address, from, bytes);
+    if (to == nullptr) [[unlikely]] {
+      return scatter(address, from, bytes);
+    }
+    copy_bytes(to, from, bytes);
   }
 
   /// Unchecked. The bytes where they lie if that is in one piece, and otherwise a copy in `buffer`.
@@ -154,17 +162,17 @@ class Memory {
     if (!contains(address, bytes)) refuse(address, bytes);
   }
   [[noreturn]] void refuse(uint64_t address, uint64_t bytes) const;
-  [[gnu::cold]] void record(uint64_t address, uint64_t bytes);
+  void record(uint64_t address, uint64_t bytes);
   void unshare(size_t page);
 
-  [[gnu::cold]] void gather(uint64_t address, char* to, uint64_t bytes) const;
+  void gather(uint64_t address, char* to, uint64_t bytes) const;
   template <class T>
   [[gnu::noinline]] T gather_as(uint64_t address) const {
     T value;
     gather(address, reinterpret_cast<char*>(&value), sizeof value);
     return value;
   }
-  [[gnu::cold]] void scatter(uint64_t address, const char* from, uint64_t bytes);
+  void scatter(uint64_t address, const char* from, uint64_t bytes);
   char* make_page(size_t index) const;
   char* make_contiguous() const;
 

@@ -39,7 +39,6 @@ void Scheduler::pick_up_core() {
   rotation_.restart(kFirstSlot, first_lap);
   sleepers_.clear();
   in_dma_wait_ = core_.dma_wait_until > now();
-  end_of_dma_wait_ = in_dma_wait_ ? slot_of(core_.dma_wait_until) : 0;
   scaled_idle_revolver_ = running_ = newcomers_ = 0;
   for (uint32_t position = 0; position < core_.queue.size(); ++position) {
     pick_up(core_.queue[position]);
@@ -94,7 +93,7 @@ inline void Scheduler::admit_alone(Lane& lane, Moment end) {
   const uint32_t turns = event_lap - first_lap;
   const Slot slot = start + turns * revolver_;
   // Its turns are counted all at once, so a wait for DMAs must not end among them.
-  if (slot < end.slot() && (!in_dma_wait_ || slot < end_of_dma_wait_)) {
+  if (slot < end.slot() && (epoch_ + slot < core_.dma_wait_until || !in_dma_wait_)) {
     rotation_.advance_to(slot);
     rotation_.count_lone_turns(turns);
     if (const Cycles ready_at = try_transfer(lane, *this); ready_at != 0) {
@@ -165,7 +164,7 @@ void Scheduler::open_dma_wait() {
 }
 
 void Scheduler::close_dma_wait() {
-  scaled_idle_revolver_ -= rotation_.scaled_empty_slots(end_of_dma_wait_);
+  scaled_idle_revolver_ -= rotation_.scaled_empty_slots(core_.dma_wait_until - epoch_);
   in_dma_wait_ = false;
 }
 

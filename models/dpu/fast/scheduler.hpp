@@ -53,10 +53,9 @@ class Scheduler {
   }
   /// Leaves the tasklet exactly at the present.
   void rewind(uint32_t id);
-  /// Follows each request to the DMA engine.
+  /// Comes before each request to the DMA engine.
   void on_transfer() {
-    if (rotation_.now() >= end_of_dma_wait_) open_dma_wait();
-    end_of_dma_wait_ = slot_of(core_.dma_wait_until);
+    if (now() >= core_.dma_wait_until) open_dma_wait();
   }
   /// Takes in a running tasklet, such as one that the event has woken.
   void pick_up(const Tasklet& tasklet);
@@ -96,12 +95,12 @@ class Scheduler {
     lane.tasklet().ready_at = ready_at;
     sleepers_.push({slot_of(ready_at), lane.id()});
   }
-  [[gnu::cold]] void take_cells(const Lane& lane, uint32_t first, uint32_t count, Access access);
+  void take_cells(const Lane& lane, uint32_t first, uint32_t count, Access access);
   void pass_locks_on(Lane& releaser);
 
   /// The rotation cannot count empty slots across a change of its members, so this comes before each.
   void before_change() {
-    if (rotation_.now() >= end_of_dma_wait_ && in_dma_wait_) [[unlikely]] {
+    if (now() >= core_.dma_wait_until && in_dma_wait_) [[unlikely]] {
       close_dma_wait();
     }
   }
@@ -119,7 +118,6 @@ class Scheduler {
   TaskletSet newcomers_ = 0;
   /// Whether empty slots now count as `idle_dma`.
   bool in_dma_wait_ = false;
-  Slot end_of_dma_wait_ = 0;
   /// The empty slots outside such waits, as Rotation::scaled_empty_slots gives them. Outside a wait
   /// it lacks that function's present value.
   uint32_t scaled_idle_revolver_ = 0;

@@ -16,17 +16,17 @@ namespace {
 inline Cycles start_transfer(const Transfer& transfer, const Operation& operation, Lane& lane,
                              Scheduler& scheduler) {
   Core& core = scheduler.core();
-  if (!core.wram.contains(transfer.wram_address, transfer.bytes) ||
-      !core.mram.contains(transfer.mram_address, transfer.bytes)) [[unlikely]] {
+  // Sizes of memories are aligned too, so the last 8 bytes lie within one if they start there.
+  const uint64_t last = transfer.bytes - kDmaAlignment;
+  if (transfer.wram_address + last >= core.wram.size() ||
+      transfer.mram_address + last >= core.mram.size()) [[unlikely]] {
     return 0;
   }
   scheduler.make_way(lane, transfer.wram_address, transfer.bytes,
                      transfer.direction == Direction::Read ? Access::Write : Access::Read);
   move_bytes(core.mram, lane.sprint().wram, transfer);
-  const Cycles ready_at =
-      request_transfer(core, lane.dma_counts(operation), operation.site, scheduler.now(), transfer);
   scheduler.on_transfer();
-  return ready_at;
+  return request_transfer(core, lane.dma_counts(operation), operation.site, scheduler.now(), transfer);
 }
 
 [[gnu::noinline, gnu::flatten]] Cycles start_any_transfer(Transfer transfer,
