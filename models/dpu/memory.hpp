@@ -53,7 +53,7 @@ class Memory {
   void note_write(uint64_t address, uint64_t bytes) {
     high_water_ = std::max(high_water_, address + bytes);
     const uint64_t block = address / kBlockBytes;
-    if (!is_written(block) || (address + bytes - 1) / kBlockBytes != block) [[unlikely]] {
+    if (!is_written(block) || address % kBlockBytes + bytes > kBlockBytes) [[unlikely]] {
       record(address, bytes);
     }
   }

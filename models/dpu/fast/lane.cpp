@@ -94,7 +94,9 @@ Lap Lane::run_ahead() {
     begin_sprint();
     const auto [next, is_declined] = code_->run_compiled(sprint_, *event_);
     event_ = next;
-    if (!event_->ends_sprint && !is_declined) continue_sprint();
+    if (!event_->ends_sprint && !is_declined) [[unlikely]] {
+      continue_sprint();
+    }
   }
   return await_event();
 }

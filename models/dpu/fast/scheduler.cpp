@@ -39,7 +39,7 @@ void Scheduler::pick_up_core() {
   rotation_.restart(kFirstSlot, first_lap);
   sleepers_.clear();
   in_dma_wait_ = core_.dma_wait_until > now();
-  scaled_idle_revolver_ = running_ = newcomers_ = 0;
+  scaled_idle_revolver_ = start_of_dma_wait_ = running_ = newcomers_ = 0;
   for (uint32_t position = 0; position < core_.queue.size(); ++position) {
     pick_up(core_.queue[position]);
   }
@@ -93,11 +93,10 @@ inline void Scheduler::admit_alone(Lane& lane, Moment end) {
   const uint32_t turns = event_lap - first_lap;
   const Slot slot = start + turns * revolver_;
   // Its turns are counted all at once, so a wait for DMAs must not end among them.
-  if (slot < end.slot() && (epoch_ + slot < core_.dma_wait_until || !in_dma_wait_)) {
+  if (slot < end.slot() && (epoch_ + slot < core_.dma_wait_until || !in_dma_wait_)) [[likely]] {
     rotation_.advance_to(slot);
     rotation_.count_lone_turns(turns);
-    if (const Cycles ready_at = try_transfer(lane, *this); ready_at != 0) {
-      before_change();
+    if (const Cycles ready_at = try_transfer(lane, *this); ready_at != 0) [[likely]] {
       rotation_.count_lone_turns(1);
       return add_sleeper(lane, ready_at);
     }
@@ -157,14 +156,17 @@ bool Scheduler::stop(Lane& lane) {
   return false;
 }
 
-void Scheduler::open_dma_wait() {
+[[gnu::noinline]] void Scheduler::open_dma_wait() {
   if (in_dma_wait_) close_dma_wait();
   scaled_idle_revolver_ += rotation_.scaled_empty_slots(rotation_.now());
   in_dma_wait_ = true;
+  start_of_dma_wait_ = rotation_.now();
 }
 
 void Scheduler::close_dma_wait() {
-  scaled_idle_revolver_ -= rotation_.scaled_empty_slots(core_.dma_wait_until - epoch_);
+  // A DMA may take no time at all, but its tasklet has left the rotation only after its slot.
+  const Slot end = std::max<Slot>(core_.dma_wait_until - epoch_, start_of_dma_wait_ + 1);
+  scaled_idle_revolver_ -= rotation_.scaled_empty_slots(end);
   in_dma_wait_ = false;
 }
 

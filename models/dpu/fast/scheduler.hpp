@@ -53,10 +53,8 @@ class Scheduler {
   }
   /// Leaves the tasklet exactly at the present.
   void rewind(uint32_t id);
-  /// Comes before each request to the DMA engine.
-  void on_transfer() {
-    if (now() >= core_.dma_wait_until) open_dma_wait();
-  }
+  /// Comes before a request to the DMA engine, if no tasklet waits for it.
+  void open_dma_wait();
   /// Takes in a running tasklet, such as one that the event has woken.
   void pick_up(const Tasklet& tasklet);
 
@@ -68,7 +66,6 @@ class Scheduler {
     if (lane.sprint().passed_waiters != 0) pass_locks_on(lane);
   }
   void sleep_until(Lane& lane, Cycles ready_at) {
-    before_change();
     rotation_.leave(lane.id());
     add_sleeper(lane, ready_at);
   }
@@ -104,7 +101,6 @@ class Scheduler {
       close_dma_wait();
     }
   }
-  void open_dma_wait();
   void close_dma_wait();
 
   Rotation rotation_;
@@ -118,6 +114,7 @@ class Scheduler {
   TaskletSet newcomers_ = 0;
   /// Whether empty slots now count as `idle_dma`.
   bool in_dma_wait_ = false;
+  Slot start_of_dma_wait_ = 0;
   /// The empty slots outside such waits, as Rotation::scaled_empty_slots gives them. Outside a wait
   /// it lacks that function's present value.
   uint32_t scaled_idle_revolver_ = 0;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 
@@ -10,35 +11,40 @@ namespace pimgc::dpu::fast {
 /// The running tasklets that are outside the rotation, in the order in which they will be ready.
 class Sleepers {
  public:
-  /// Never, if there is none.
-  Moment next() const { return ring_[head_]; }
-  void pop() { ring_[head_++] = {}; }
+  Sleepers() { clear(); }
+  Sleepers(const Sleepers&) = delete;
+  Sleepers& operator=(const Sleepers&) = delete;
+
   void clear() {
-    while (head_ != tail_) pop();
-    latest_ = {0, 0};
+    first_ = end_ = &queue_[1];
+    queue_[0] = {0, 0};
+    *end_ = {};
   }
 
+  /// Never, if there is none.
+  Moment next() const { return *first_; }
+  void pop() { ++first_; }
+
   void push(Moment ready) {
+    if (end_ == &queue_.back()) [[unlikely]] {
+      end_ = std::copy(first_, end_, &queue_[1]);
+      first_ = &queue_[1];
+    }
+    Moment* place = end_++;
+    *end_ = {};
     // The DMA engine serves in order, so the place is nearly always the end.
-    if (latest_ < ready) [[likely]] {
-      ring_[tail_++] = latest_ = ready;
-      return;
+    while (ready < place[-1] && place != first_) [[unlikely]] {
+      *place = place[-1];
+      --place;
     }
-    uint8_t place = tail_++;
-    for (; place != head_ && ready < ring_[before(place)]; --place) {
-      ring_[place] = ring_[before(place)];
-    }
-    ring_[place] = ready;
+    *place = ready;
   }
 
  private:
-  static uint8_t before(uint8_t place) { return place - 1; }
-
-  /// Its indices wrap by themselves.
-  std::array<Moment, 256> ring_;
-  Moment latest_{0, 0};
-  uint8_t head_ = 0;
-  uint8_t tail_ = 0;
+  Moment* first_ = nullptr;
+  Moment* end_ = nullptr;  ///< It points to never.
+  /// The sleepers drift towards its end, and are then moved back.
+  std::array<Moment, 512> queue_;
 };
 
 }  // namespace pimgc::dpu::fast

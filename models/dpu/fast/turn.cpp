@@ -24,9 +24,15 @@ inline Cycles start_transfer(const Transfer& transfer, const Operation& operatio
   }
   scheduler.make_way(lane, transfer.wram_address, transfer.bytes,
                      transfer.direction == Direction::Read ? Access::Write : Access::Read);
+  const Cycles now = scheduler.now();
+  if (now >= core.dma_wait_until) [[unlikely]] {
+    scheduler.open_dma_wait();
+  }
+  const Cycles ready_at =
+      request_transfer(core, lane.dma_counts(operation), operation.site, now, transfer);
+  // This comes last, since the compiler must assume that it changes any of the engine's variables.
   move_bytes(core.mram, lane.sprint().wram, transfer);
-  scheduler.on_transfer();
-  return request_transfer(core, lane.dma_counts(operation), operation.site, scheduler.now(), transfer);
+  return ready_at;
 }
 
 [[gnu::noinline, gnu::flatten]] Cycles start_any_transfer(Transfer transfer,
@@ -56,7 +62,7 @@ struct TurnBus : DecliningBus {
     const auto [direction, wram, mram, bytes] = transfer;
     // Most DMAs are aligned and of the least size, so the compiler is given that case on its own.
     if (bytes == kDmaAlignment && (wram | mram) % kDmaAlignment == 0) [[likely]] {
-      ready_at = start_transfer({direction, wram / 8 * 8, mram / 8 * 8, 8}, operation, lane, scheduler);
+      ready_at = start_transfer({direction, wram, mram / 8 * 8, 8}, operation, lane, scheduler);
     } else {
       ready_at = start_any_transfer(transfer, operation, lane, scheduler);
     }
