@@ -29,9 +29,8 @@ class DmaEngine {
     const Ticks arrival = now * kTicksPerCycle;
     const Ticks start = earliest_start(arrival, direction);
     // Rows are multiples of the least size.
-    const bool may_cross_rows =
-        (bytes > kDmaAlignment || mram_address % kDmaAlignment != 0) &&
-        (mram_address ^ (mram_address + bytes - 1)) >= row_alignment_;
+    const bool may_cross_rows = (bytes > kDmaAlignment || mram_address % kDmaAlignment != 0) &&
+                                (mram_address ^ (mram_address + bytes - 1)) >= row_alignment_;
     if (start >= next_refresh_ || may_cross_rows) [[unlikely]] {
       return serve_in_pieces(arrival, direction, mram_address, bytes);
     }

@@ -92,7 +92,9 @@ class Memory {
     __builtin_prefetch(first);
     if (bytes <= kDmaAlignment) return;
     // Four lines of the host's cache need no loop, whose length it could not predict.
-    const uint32_t last = std::min<uint32_t>({bytes, 256, kPageBytes - static_cast<uint32_t>(address % kPageBytes)}) - 1;
+    const uint32_t last =
+        std::min<uint32_t>({bytes, 256, kPageBytes - static_cast<uint32_t>(address % kPageBytes)}) -
+        1;
     for (const uint32_t offset : {last / 3, 2 * last / 3, last}) __builtin_prefetch(first + offset);
   }
 

@@ -62,7 +62,8 @@ Census trace(const HeapView& heap, const std::vector<uint32_t>& root_slots,
   std::vector<uint32_t> slots = root_slots;
   while (!slots.empty() || left != entered) {
     if (!slots.empty() && entered - left < queue.size()) {
-      const Edge& edge = queue[entered % queue.size()] = {slots.back(), heap.reference(slots.back())};
+      const Edge& edge =
+          queue[entered % queue.size()] = {slots.back(), heap.reference(slots.back())};
       slots.pop_back();
       heap.prefetch(edge.object);
       entered += edge.object != 0 ? 1 : 0;
@@ -74,7 +75,8 @@ Census trace(const HeapView& heap, const std::vector<uint32_t>& root_slots,
       throw HeapError(fmt::format("{:#x} {}\n  path: {}", object, cause, path_to(heap, object)),
                       BadWord{edge.slot});
     };
-    if (object % kGranuleBytes == 0 && (taken.get(object).starts & granule_of(object)) != 0) continue;
+    if (object % kGranuleBytes == 0 && (taken.get(object).starts & granule_of(object)) != 0)
+      continue;
     if (!heap.could_hold(object, sizeof(gc::Head))) fail("is no object: it lies outside the heap");
     const Shape shape = heap.shape(object);
     if (shape.is_filler() || !heap.could_hold(object, shape.bytes)) fail("is no object");

@@ -34,8 +34,7 @@ bool GraphMatch::is_condemned(uint32_t address) const {
   switch (condemned_) {
     case Condemned::Nothing: return false;
     case Condemned::Nursery: return before_.is_young(address);
-    case Condemned::NewObjects:
-      return before_.is_young(address) || index_.is_fresh(address);
+    case Condemned::NewObjects: return before_.is_young(address) || index_.is_fresh(address);
     default: return address != 0;
   }
 }
@@ -130,8 +129,9 @@ gc::Header GraphMatch::match_object(Survivor survivor) {
     for (uint32_t left = unequal | (slots & nonzero); left != 0; left &= left - 1) {
       const uint32_t field = first + std::countr_zero(left);
       if ((slots >> field % 32 & 1) == 0) fail_data(survivor, field);
-      match_slot({gc::field_address(survivor.before, field), before_.resolve(word_at(old_fields, field))},
-                 gc::field_address(survivor.after, field), after_.resolve(word_at(new_fields, field)));
+      match_slot(
+          {gc::field_address(survivor.before, field), before_.resolve(word_at(old_fields, field))},
+          gc::field_address(survivor.after, field), after_.resolve(word_at(new_fields, field)));
     }
   }
   return shape->header;

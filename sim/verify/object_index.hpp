@@ -59,9 +59,9 @@ class ObjectIndex {
   void age(uint32_t start, uint32_t bytes);
 
   void for_each_object(auto visit, uint32_t end = ~0U) const {
-    blocks_.for_each(
-        [&](uint32_t address, const Block& block) { for_each_granule(address, block.starts, visit); },
-        end);
+    blocks_.for_each([&](uint32_t address,
+                         const Block& block) { for_each_granule(address, block.starts, visit); },
+                     end);
   }
 
  private:

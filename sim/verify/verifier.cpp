@@ -107,9 +107,7 @@ void Verifier::tidy_recent_slots() {
   recent_slots_.erase(repeats.begin(), repeats.end());
 }
 
-bool Verifier::is_recent(gc::Ref ref) const {
-  return live_.is_young(ref) || index_.is_fresh(ref);
-}
+bool Verifier::is_recent(gc::Ref ref) const { return live_.is_young(ref) || index_.is_fresh(ref); }
 
 bool Verifier::is_weak_handle(uint32_t address) const {
   const gc::Table& table = map_.launch.weak_handles;
@@ -118,8 +116,7 @@ bool Verifier::is_weak_handle(uint32_t address) const {
 
 /// True for a handle, a header or a field. A forwarding word is the collector's own.
 bool Verifier::is_object_word(uint32_t address) const {
-  return index_.is_in_use(address) &&
-         !index_.is_object(address - offsetof(gc::Head, forwarding));
+  return index_.is_in_use(address) && !index_.is_object(address - offsetof(gc::Head, forwarding));
 }
 
 void Verifier::check_visit() {

@@ -126,7 +126,8 @@ void Verifier::forget_condemned(Condemned condemned) {
   }
 }
 
-void Verifier::add_survivors(const GraphMatch& match, const HeapView& before, ObjectIndex::State state) {
+void Verifier::add_survivors(const GraphMatch& match, const HeapView& before,
+                             ObjectIndex::State state) {
   std::vector<std::pair<gc::Ref, uint32_t>> owners;
   for (const auto& [object, copy, bytes, header] : match.survivors()) {
     if (const gc::Ref other = index_.first_overlap(copy, bytes)) {

@@ -33,7 +33,8 @@ struct State {
   std::string first_difference(const State& other) const {
     if (now != other.now) return fmt::format("cycle {} or {}", now, other.now);
     if (counters.slots != other.counters.slots) {
-      return fmt::format("slots {} or {}", describe(counters.slots), describe(other.counters.slots));
+      return fmt::format("slots {} or {}", describe(counters.slots),
+                         describe(other.counters.slots));
     }
     if (counters != other.counters) return "counters";
     if (tasklets != other.tasklets) return "tasklets";

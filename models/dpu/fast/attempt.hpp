@@ -53,9 +53,8 @@ struct DecliningBus {
 
 /// Runs one operation, and gives the next pc. Otherwise it gives kDeclined and sets
 /// `bus.declined`, with nothing changed.
-[[gnu::always_inline]] inline uint32_t attempt(const auto& shape,
-                                                              const Operation& operation,
-                                                              Sprint& sprint, auto& bus) {
+[[gnu::always_inline]] inline uint32_t attempt(const auto& shape, const Operation& operation,
+                                               Sprint& sprint, auto& bus) {
   Tasklet& tasklet = sprint.tasklet;
   bus.declined = shape.has_actions && !passes_checks(operation, sprint);
   if (bus.declined) return kDeclined;

@@ -20,8 +20,11 @@ class Claims {
   /// By cell. After these, at `distance_to_notes`, is a note for each cell: the readers of one that
   /// is shared, as a TaskletSet, and otherwise the Stamp of its last write.
   Stamp* last_uses() { return table_.data(); }
-  /// It is no multiple of a page, so that a cell's two words lie in different sets of the host's cache.
-  static constexpr uint32_t distance_to_notes(uint32_t wram_bytes) { return wram_bytes / kCellBytes + 80; }
+  /// It is no multiple of a page, so that a cell's two words lie in different sets of the host's
+  /// cache.
+  static constexpr uint32_t distance_to_notes(uint32_t wram_bytes) {
+    return wram_bytes / kCellBytes + 80;
+  }
   /// By cell, the tasklet's last read of each that is shared. Call it before the tasklet runs.
   Stamp* shared_reads_of(uint32_t tasklet);
 
@@ -38,7 +41,9 @@ class Claims {
  private:
   Stamp& last_write(uint32_t cell) { return table_[cell + distance_to_notes_]; }
   TaskletSet readers(uint32_t cell) { return std::bit_cast<TaskletSet>(last_write(cell)); }
-  void set_readers(uint32_t cell, TaskletSet readers) { last_write(cell) = std::bit_cast<Stamp>(readers); }
+  void set_readers(uint32_t cell, TaskletSet readers) {
+    last_write(cell) = std::bit_cast<Stamp>(readers);
+  }
   /// The other tasklets that have run ahead through a use of the cell that bars this one.
   TaskletSet rivals(uint32_t cell, uint32_t tasklet, Access access);
   void share(uint32_t cell, Stamp read);

@@ -8,7 +8,8 @@ namespace {
 
 constexpr uint32_t kLongestBlock = Stretch::kLongest;
 
-/// The room for host code starts with what a collector needs, since thousands of DPUs may be running.
+/// The room for host code starts with what a collector needs, since thousands of DPUs may be
+/// running.
 constexpr size_t kLeastCapacity = 1 << 20;
 constexpr size_t kGreatestCapacity = 16 << 20;
 

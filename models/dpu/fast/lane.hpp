@@ -35,7 +35,8 @@ class alignas(512) Lane {
   void prefetch_for_event() const {
     if (!is_transfer(event_->shape.op)) return;
     const isa::Instruction& transfer = event_->instruction;
-    core_->mram.prefetch(sprint_.tasklet.registers[transfer.rb], kDmaAlignment * (transfer.immediate + 1));
+    core_->mram.prefetch(sprint_.tasklet.registers[transfer.rb],
+                         kDmaAlignment * (transfer.immediate + 1));
   }
 
   /// Takes up the tasklet as the core has it, with its next instruction as the event.

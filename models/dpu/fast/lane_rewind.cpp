@@ -80,7 +80,8 @@ inline void Lane::undo(Entry entry) {
     return;
   }
   // An entry that undoes nothing is written to nowhere, which is quicker than a branch.
-  char* cell = entry.tag == Entry::kRead ? nowhere_.data() : sprint_.wram + entry.tag - Entry::kWritten;
+  char* cell =
+      entry.tag == Entry::kRead ? nowhere_.data() : sprint_.wram + entry.tag - Entry::kWritten;
   std::memcpy(cell, &entry.value, kCellBytes);
 }
 

@@ -63,7 +63,8 @@ class Rotation {
   bool is_ahead(Stamp turn) const {
     return static_cast<int32_t>(slot_of(turn.tasklet(), turn.lap()) - now_) >= 0;
   }
-  /// Brings forward the event of whichever of these members has the first turn after `turn`, to then.
+  /// Brings forward the event of whichever of these members has the first turn after `turn`, to
+  /// then.
   void hasten_first_after(Stamp turn, TaskletSet candidates);
   /// The rank with which a member will take its next slot.
   Rank next_rank(uint32_t tasklet) const {
@@ -73,7 +74,8 @@ class Rotation {
   /// The empty slots from the restart until `slot`, times the cycles of the revolver: so only a sum
   /// of many such numbers needs dividing. No member may have joined or left since `slot`.
   uint32_t scaled_empty_slots(Slot slot) const {
-    return scaled_correction_ + (size_ == 0 ? period_ * (slot - seat_origin_) : scaled_empty_seats(slot));
+    return scaled_correction_ +
+           (size_ == 0 ? period_ * (slot - seat_origin_) : scaled_empty_seats(slot));
   }
 
  private:
@@ -132,7 +134,8 @@ class Rotation {
   void shrink();
 
   // These are by tasklet.
-  alignas(64) std::array<Moment, Moment::kNobody + 1> events_;  ///< Never for one that is no member.
+  alignas(
+      64) std::array<Moment, Moment::kNobody + 1> events_;  ///< Never for one that is no member.
   std::array<Slot, kMaxTasklets> origins_{};  ///< Its slot in the lap that starts at `lap_origin_`.
   std::array<uint32_t, kMaxTasklets> seats_{};
   std::array<Delay, kMaxTasklets> delays_;

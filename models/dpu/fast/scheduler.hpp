@@ -95,7 +95,8 @@ class Scheduler {
   void take_cells(const Lane& lane, uint32_t first, uint32_t count, Access access);
   void pass_locks_on(Lane& releaser);
 
-  /// The rotation cannot count empty slots across a change of its members, so this comes before each.
+  /// The rotation cannot count empty slots across a change of its members, so this comes before
+  /// each.
   void before_change() {
     if (now() >= core_.dma_wait_until && in_dma_wait_) [[unlikely]] {
       close_dma_wait();

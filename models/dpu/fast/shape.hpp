@@ -48,9 +48,8 @@ constexpr bool needs_turn(isa::Op op) {
 
 // These lack only an op.
 inline constexpr Shape kTransferShape{.source = isa::Source::Register};
-inline constexpr Shape kLockShape{.source = isa::Source::Immediate,
-                                  .suffix = isa::Suffix::Jump,
-                                  .condition = isa::Condition::Nz};
+inline constexpr Shape kLockShape{
+    .source = isa::Source::Immediate, .suffix = isa::Suffix::Jump, .condition = isa::Condition::Nz};
 
 /// What compilers emit most. The list affects only speed.
 class CommonShapes {

@@ -58,7 +58,8 @@ struct SprintBus : DecliningBus {
       ++sprint.journal_end;
       return true;
     }
-    if (value || sprint.mode == Sprint::Mode::Poll || bit >= sprint.lock_bits || !sprint.locks[bit]) {
+    if (value || sprint.mode == Sprint::Mode::Poll || bit >= sprint.lock_bits ||
+        !sprint.locks[bit]) {
       return decline<bool>();
     }
     enter({bit, Entry::kRelease});

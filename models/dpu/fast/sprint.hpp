@@ -55,7 +55,7 @@ struct Sprint {
 
   Entry* journal_end = nullptr;
   char* wram = nullptr;
-  Stamp* last_uses = nullptr;  ///< By cell.
+  Stamp* last_uses = nullptr;     ///< By cell.
   Stamp* shared_reads = nullptr;  ///< By cell.
   Record* next_record = nullptr;
   const Record* records_end = nullptr;

@@ -159,7 +159,8 @@ template <class ShapeType>
 
 /// For an operation that shares nothing and cannot decline. It is an event only at the end of a
 /// budget, or after a rewind.
-[[gnu::flatten]] bool start_sprint(const Operation& /*operation*/, Lane& lane, Scheduler& scheduler) {
+[[gnu::flatten]] bool start_sprint(const Operation& /*operation*/, Lane& lane,
+                                   Scheduler& scheduler) {
   lane.put_event_in_sprint();
   scheduler.go_on(lane, lane.seems_to_wait() ? lane.poll() : lane.run_ahead());
   return true;
@@ -184,7 +185,8 @@ bool take_turn(Lane& lane, Scheduler& scheduler) {
   if (operation.in_turn == run_in_turn<Acquire>) {
     return run_in_turn<Acquire>(operation, lane, scheduler);
   }
-  if (operation.in_turn == run_in_turn<Write>) return run_in_turn<Write>(operation, lane, scheduler);
+  if (operation.in_turn == run_in_turn<Write>)
+    return run_in_turn<Write>(operation, lane, scheduler);
   return operation.in_turn(operation, lane, scheduler);
 }
 
@@ -220,7 +222,8 @@ bool take_observed_turn(const Operation& operation, Lane& lane, Scheduler& sched
     observe();
     return run_in_turn<Shape>(operation, lane, scheduler);
   }
-  // Any other instruction goes first, since it may decline. It changes nothing that the observer reads.
+  // Any other instruction goes first, since it may decline. It changes nothing that the observer
+  // reads.
   if (!run_in_turn<Shape>(operation, lane, scheduler)) return false;
   observe();
   return true;

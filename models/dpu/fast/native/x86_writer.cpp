@@ -293,7 +293,8 @@ void X86Writer::write_arithmetic(const Step& step) {
     setz(dl);
   }
 
-  const bool is_move = op == Op::Or && !has_condition && instruction.source == isa::Source::Immediate;
+  const bool is_move =
+      op == Op::Or && !has_condition && instruction.source == isa::Source::Immediate;
   if (is_move && instruction.ra == isa::kZero) {
     get_b(kResult, instruction);
   } else if (is_move && instruction.immediate == 0) {

@@ -42,11 +42,11 @@ class X86Writer : public Xbyak::CodeGenerator {
   /// One operation of a block. kClock and kJournal keep their values from the block's start.
   struct Step {
     const Operation* operation = nullptr;
-    uint32_t turns_before = 0;  ///< From kClock to the turn in which it issues.
-    uint32_t entries_before = 0;  ///< From kJournal to its own.
-    bool is_carry_live = true;  ///< Somebody may look at the carry before it is set again.
-    Xbyak::Label taken;         ///< Where its condition makes it jump to.
-    Xbyak::Label declined;      ///< Where it goes, having changed nothing, if it cannot run.
+    uint32_t turns_before = 0;      ///< From kClock to the turn in which it issues.
+    uint32_t entries_before = 0;    ///< From kJournal to its own.
+    bool is_carry_live = true;      ///< Somebody may look at the carry before it is set again.
+    Xbyak::Label taken;             ///< Where its condition makes it jump to.
+    Xbyak::Label declined;          ///< Where it goes, having changed nothing, if it cannot run.
     std::array<Detour, 2> detours;  ///< One for each cell that it uses.
   };
 
