@@ -12,7 +12,8 @@
 namespace pimgc::test {
 namespace {
 
-// r0 to r11 hold data, r12 and r13 addresses, r14 a loop count, and r15 the tasklet's own area.
+// r0 to r11 hold data, r12 and r13 addresses, r14 a loop count, r15 the tasklet's own area,
+// r16 and r17 count rounds, and r18 chooses an inner lock.
 constexpr uint32_t kDataRegisters = 12;
 constexpr uint32_t kSharedArea = 3200;
 constexpr uint32_t kOwnAreas = 4096;
@@ -57,7 +58,8 @@ class Writer {
          {&Writer::any_arithmetic, &Writer::own_access, &Writer::shared_access,
           &Writer::neighbour_access, &Writer::loop, &Writer::call, &Writer::critical_section,
           &Writer::wait_loop, &Writer::transfer, &Writer::control, &Writer::mark,
-          &Writer::register_mark, &Writer::call_slot, &Writer::load_slot, &Writer::odd_lock_use}) {
+          &Writer::register_mark, &Writer::call_slot, &Writer::load_slot, &Writer::odd_lock_use,
+          &Writer::fixed_access, &Writer::stack_access, &Writer::pair_steps}) {
       if (dice_.one_in(2)) menu.insert(menu.end(), 1 + dice_.below(3), fragment);
     }
     if (dice_.one_in(4)) menu.push_back(&Writer::fault);
@@ -116,9 +118,22 @@ class Writer {
     }
   }
 
-  void access(const std::string& base) {
+  /// Each works on the last one's result, which host code keeps in its own registers.
+  void pair_steps() {
+    const std::array pairs = {pair(), pair()};
+    for (uint32_t left = 2 + dice_.below(4); left > 0; --left) {
+      const std::array operands = {pairs.at(dice_.below(2)), data(), pairs.at(dice_.below(2))};
+      const auto& [c, a, b] = operands;
+      const uint32_t shift = dice_.below(32);
+      dice_.one_in(4)
+          ? emit("{} {}, {}", dice_.pick({"movd", "swapd"}), c, b)
+          : emit("{} {}, {}, {}, {}", dice_.pick({"mul_step", "div_step"}), c, a, b, shift);
+    }
+  }
+
+  void access(const std::string& base, uint32_t start = 0) {
     const uint32_t size = dice_.below(4);
-    const uint32_t offset = dice_.below(kAreaBytes / 2) >> size << size;
+    const uint32_t offset = start + (dice_.below(kAreaBytes / 2) >> size << size);
     const std::string value = size == 3 ? pair() : data();
     const char* order = dice_.one_in(8) ? "!big, " : "";
     if (dice_.one_in(2)) {
@@ -134,6 +149,20 @@ class Writer {
   void shared_access() {
     emit("and r12, {}, 24; add r12, r12, {}", data(), kSharedArea);
     access("r12");
+  }
+
+  void fixed_access() { access("zero", kSharedArea); }
+
+  /// Host code checks an access through the stack pointer in a way of its own.
+  void stack_access() {
+    if (dice_.one_in(2)) {
+      emit("add r22, r22, -32");
+      access("r22");
+      emit("add r22, r22, 32");
+    } else {
+      emit("xor r12, id, 1; lsl r12, r12, 7; add r12, r12, __stacks + 96");
+      access("r12");
+    }
   }
 
   /// Rare, so that the neighbour is usually far ahead in that memory.
@@ -163,8 +192,11 @@ class Writer {
     if (dice_.one_in(4)) emit("{}", dice_.pick({"nop", "add r0, r0, 1", "lw r0, r15, 0"}));
     maybe_spin();
     emit("acquire zero, {}, nz, {}", bit, retry);
+    const bool is_nested = dice_.one_in(4);
+    if (is_nested) emit("and r18, {}, 1; acquire r18, 10, nz, .", data());
     shared_access();
     if (dice_.one_in(4)) transfer();
+    if (is_nested) emit("release r18, 10, nz, .+1");
     for (uint32_t left = dice_.below(4); left > 0; --left) common_arithmetic();
     emit("release zero, {}, nz, .+1", bit);
   }
@@ -213,7 +245,7 @@ class Writer {
     const uint32_t other = dice_.below(tasklets_);
     maybe_spin();
     switch (dice_.below(6)) {
-      case 0: return emit("jz id, .+2; stop");
+      case 0: return emit("jz id, .+2; {}stop", dice_.pick({"", ".mark glance; "}));
       case 1: return emit("boot zero, {}", other);
       case 2: return emit("time {}", data());
       case 3: return emit("time_cfg r0, {}", data());

@@ -1,8 +1,11 @@
 // Both engines run the same random programs on random machines, and must agree on everything.
+#include <fmt/format.h>
+
 #include <optional>
 
 #include "models/dpu/fast/engine.hpp"
 #include "models/dpu/reference_engine.hpp"
+#include "tests/helpers/assembly.hpp"
 #include "tests/helpers/random_assembly.hpp"
 #include "tests/helpers/test.hpp"
 #include "toolchain/assembler/assembler.hpp"
@@ -64,8 +67,9 @@ struct RecordedCore : dpu::Observer {
   bool needs_whole_state(const dpu::Mark& mark) const override { return mark.kind != "glance"; }
 
   void on_mark(uint32_t tasklet, const dpu::Mark& mark) override {
-    events += fmt::format("tasklet {} passes {} at {}, after {} reads; ", tasklet, mark.pc,
-                          core.now, core.counters.dma[0].back().reads);
+    events += fmt::format("tasklet {} passes {} at {} with {}, after {} reads; ", tasklet, mark.pc,
+                          core.now, fmt::join(core.tasklets.at(tasklet).registers, " "),
+                          core.counters.dma[0].back().reads);
     if (!needs_whole_state(mark)) return;
     states.emplace_back(core);
     core.records = {};
@@ -162,6 +166,50 @@ TEST_CASE("the engines agree on the order of tasklets whose DMAs end in the same
       time r0
       stop)"),
                   dice);
+}
+
+TEST_CASE("the engines agree on a run that outlasts the laps that a stamp can hold") {
+  dpu::Machine machine{.wram_bytes = 8192, .mram_bytes = 4096};
+  machine.pipeline.revolver_cycles = GENERATE(1, 3);
+  const dpu::Program program = toolchain::assemble(boot(3) + R"(
+      jeq id, 2, wait
+      move r0, 60000
+    again:
+      acquire zero, 200, nz, .
+      lw r1, zero, 256; add r1, r1, r0; sw zero, 256, r1
+      release zero, 200, nz, .+1
+      lw r2, zero, 260; add r2, r2, id; sw zero, 260, r2
+      move r3, 30; add r3, r3, -1, nz, .
+      and r4, r0, 0x3f8; jneq r4, r0, .+2; sdma id8, r4, 0
+      add r0, r0, -1, nz, again
+      sw zero, 264, 1
+      stop
+    wait:
+      lw r0, zero, 264; jz r0, wait
+      time r0
+      stop)");
+  RecordedCore reference(machine, program);
+  RecordedCore fast(machine, program);
+  reference.core.start();
+  fast.core.start();
+  constexpr dpu::Cycles kDeadline = 100'000'000;
+  REQUIRE(reference.record([&] { run_reference(reference.core, reference, kDeadline); }));
+  REQUIRE(fast.record([&] { dpu::fast::Engine(fast.core).run(fast, kDeadline); }));
+  CHECK(reference.core.queue.empty());
+  CHECK(reference.core.now > 3 * dpu::fast::Stamp::kLastLap);
+  CHECK(fast.states.back().first_difference(reference.states.back()).empty());
+}
+
+TEST_CASE("the engines agree on pipelines at and past the limits of the scheduler") {
+  dpu::Machine machine{.wram_bytes = 8192, .mram_bytes = 4096};
+  machine.pipeline = GENERATE(dpu::PipelineTiming{.revolver_cycles = 33},
+                              dpu::PipelineTiming{.replay_threshold = 1, .replay_cycles = 128},
+                              dpu::PipelineTiming{.replay_threshold = 1, .replay_cycles = 1000});
+  Dice dice(2);
+  CHECK(compare_engines(machine, toolchain::assemble(boot(4) + R"(
+    again:
+      lw r1, zero, 256; add r1, r1, id; sw zero, 256, r1; jump again)"),
+                        dice) > 0);
 }
 
 TEST_CASE("the engines agree on random programs at every mark, deadline and fault") {

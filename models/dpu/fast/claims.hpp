@@ -6,6 +6,7 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <cstring>
 #include <vector>
 
 #include "models/dpu/fast/rotation.hpp"
@@ -13,20 +14,23 @@
 
 namespace pimgc::dpu::fast {
 
+/// Each cell has the stamp of its last use by a sprint, and every earlier use by another tasklet
+/// has issued. A cell that several read at once is shared instead, and each reader keeps its own
+/// stamp. A rewind leaves its stamps behind, which costs only time.
 class Claims {
  public:
+  /// Stands for the last use of a shared cell.
+  static constexpr Stamp kShared = Stamp::last_of(Stamp::kLastLap);
+
   Claims(size_t wram_bytes, const Rotation& rotation);
 
-  /// By cell. After these, at `distance_to_notes`, is a note for each cell: the readers of one that
-  /// is shared, as a TaskletSet, and otherwise the Stamp of its last write.
-  Stamp* last_uses() { return table_.data(); }
-  /// It is no multiple of a page, so that a cell's two words lie in different sets of the host's
-  /// cache.
-  static constexpr uint32_t distance_to_notes(uint32_t wram_bytes) {
-    return wram_bytes / kCellBytes + 80;
+  /// Whether the tasklet surely has no rival for the cell, given that all turns up to `settled`
+  /// have issued.
+  bool is_open_to(uint32_t tasklet, uint32_t cell, Stamp settled) const {
+    return table_[cell].tasklet() == tasklet || table_[cell] <= settled;
   }
-  /// By cell, the tasklet's last read of each that is shared. Call it before the tasklet runs.
-  Stamp* shared_reads_of(uint32_t tasklet);
+  /// The same for the cells of one access or DMA.
+  bool are_open_to(uint32_t tasklet, uint32_t first, uint32_t count, Stamp settled) const;
 
   /// Notes a sprint's use of a cell. Fails if a rival has run ahead through a use of it.
   bool try_to_use(uint32_t cell, Stamp use, Access access);
@@ -34,9 +38,20 @@ class Claims {
   void keep_reading(uint32_t cell, uint32_t tasklet) { share(cell, {Stamp::kLastLap, tasklet}); }
   /// For an access in its own turn, which cannot fail. Gives the rivals that must be rewound first.
   TaskletSet take_in_turn(uint32_t cell, uint32_t tasklet, Access access);
-
   /// Forgets every use. No tasklet may be ahead.
   void clear() { std::ranges::fill(table_, Stamp()); }
+
+  // Host code does the easy cases of `try_to_use` itself, on these tables.
+
+  /// By cell. At `distance_to_notes` from each is its note: the TaskletSet of its readers if it is
+  /// shared, and otherwise the stamp of its last write.
+  Stamp* last_uses() { return table_.data(); }
+  /// The gap puts a cell's two words into different sets of the host's cache.
+  static constexpr uint32_t distance_to_notes(uint32_t wram_bytes) {
+    return wram_bytes / kCellBytes + 80;
+  }
+  /// By cell, the tasklet's last read of each that is shared. Call it before the tasklet runs.
+  Stamp* shared_reads_of(uint32_t tasklet);
 
  private:
   Stamp& last_write(uint32_t cell) { return table_[cell + distance_to_notes_]; }
@@ -55,5 +70,22 @@ class Claims {
   std::array<std::vector<Stamp>, kMaxTasklets> shared_reads_;
   const Rotation& rotation_;
 };
+
+inline bool Claims::are_open_to(uint32_t tasklet, uint32_t first, uint32_t count,
+                                Stamp settled) const {
+  if (count <= 2) {
+    return is_open_to(tasklet, first, settled) && is_open_to(tasklet, first + count - 1, settled);
+  }
+  // A longer DMA has an even number of cells, which are taken four at a time.
+  using Words [[gnu::vector_size(16)]] = int32_t;
+  Words closed{};
+  for (uint32_t done = 0; done < count; done += 4) {
+    Words uses;
+    std::memcpy(&uses, &table_[first + std::min(done, count - 4)], sizeof uses);
+    closed |= ((uses & (Stamp::kLap - 1)) != static_cast<int32_t>(tasklet)) &
+              (uses > std::bit_cast<int32_t>(settled));
+  }
+  return (closed[0] | closed[1] | closed[2] | closed[3]) == 0;
+}
 
 }  // namespace pimgc::dpu::fast

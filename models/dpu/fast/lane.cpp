@@ -66,7 +66,7 @@ inline void Lane::begin_sprint() {
   checkpoint_.next_record = sprint_.next_record;
   sprint_.journal_end = logs_->journal.data();
   sprint_.limit = sprint_.clock.after(budget_);
-  // A tasklet's next turn is less than a lap away.
+  // Its first turn is at most a lap away, so the lap before the last has ended.
   sprint_.settled = Stamp::last_of(sprint_.clock.lap() - 2);
 }
 
@@ -137,7 +137,7 @@ Lap Lane::resume(Lap lap) {
                 state.just_written == checkpoint_.just_written &&
                 sprint_.next_record == checkpoint_.next_record;
   if (!is_polling_) {
-    // A loop that has only just settled down is worth another look.
+    // A pass that changed something ends here, so that the next is tried too.
     if (!has_looped && !event_->ends_sprint) continue_sprint();
     return await_event();
   }

@@ -11,7 +11,8 @@
 namespace pimgc::dpu::fast {
 
 /// One tasklet, and the instructions that it has run but that have yet to issue. The instruction
-/// after them is its event: the next that the scheduler must run in its own slot.
+/// after them is its event: the next that the scheduler must run in its own slot. The alignment
+/// makes its size a power of two, so that finding one takes only a shift.
 class alignas(512) Lane {
  public:
   /// The lap of the event of a lane that waits for another, and is rewound long before that.
@@ -53,6 +54,7 @@ class alignas(512) Lane {
 
   /// Leaves the event, which is due now, to be the first instruction of a sprint.
   void put_event_in_sprint() {
+    // The sprint counts its replays, but not those of an instruction that `ldmai` has replaced.
     const uint32_t extra = event_replays_ - replays_of(*event_, tasklet().just_written);
     sprint_.clock.advance(extra);
     sprint_.wasted.replays += extra;
@@ -151,7 +153,7 @@ class alignas(512) Lane {
   Checkpoint checkpoint_;
   /// Its sprint is one pass of a wait loop, which it repeats.
   bool is_polling_ = false;
-  std::array<char, kCellBytes> nowhere_{};
+  std::array<char, kCellBytes> nowhere_{};  ///< `undo` writes here what undoes nothing.
   Core* core_;
 };
 

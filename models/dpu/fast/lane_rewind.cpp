@@ -79,7 +79,7 @@ inline void Lane::undo(Entry entry) {
     sprint_.lock_users[entry.value].release = {};
     return;
   }
-  // An entry that undoes nothing is written to nowhere, which is quicker than a branch.
+  // Writing every entry somewhere is quicker than a branch.
   char* cell =
       entry.tag == Entry::kRead ? nowhere_.data() : sprint_.wram + entry.tag - Entry::kWritten;
   std::memcpy(cell, &entry.value, kCellBytes);

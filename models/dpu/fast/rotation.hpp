@@ -33,6 +33,7 @@ class Rotation {
   void advance_to(Slot slot) { now_ = slot; }
 
   bool has(uint32_t tasklet) const { return origins_[tasklet] != kLongAgo; }
+  uint32_t revolver() const { return revolver_; }
   uint32_t size() const { return size_; }
   /// The earliest event of any member.
   Moment next_event() const { return next_event_; }

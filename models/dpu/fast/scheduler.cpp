@@ -10,7 +10,7 @@ namespace pimgc::dpu::fast {
 Scheduler::Scheduler(Core& core, Code& code)
     : rotation_(core.machine.pipeline.revolver_cycles),
       core_(core),
-      revolver_(core.machine.pipeline.revolver_cycles),
+      idle_slots_(rotation_),
       claims_(core.wram.size(), rotation_) {
   lanes_.reserve(core.machine.tasklets);
   for (uint32_t id = 0; id < core.machine.tasklets; ++id) {
@@ -21,7 +21,7 @@ Scheduler::Scheduler(Core& core, Code& code)
 void Scheduler::run(Observer& observer, Cycles limit) {
   observer_ = &observer;
   pick_up_core();
-  const Cycles longest = Cycles{kLongestRun} * revolver_;
+  const Cycles longest = Cycles{kLongestRun} * rotation_.revolver();
   run_events(kFirstSlot + std::min(limit - now(), longest));
   hand_back_core();
 }
@@ -38,8 +38,8 @@ void Scheduler::pick_up_core() {
   epoch_ = core_.now - kFirstSlot;
   rotation_.restart(kFirstSlot, first_lap);
   sleepers_.clear();
-  in_dma_wait_ = core_.dma_wait_until > now();
-  scaled_idle_revolver_ = start_of_dma_wait_ = running_ = newcomers_ = 0;
+  idle_slots_.restart(core_.dma_wait_until > now());
+  running_ = newcomers_ = 0;
   for (uint32_t position = 0; position < core_.queue.size(); ++position) {
     pick_up(core_.queue[position]);
   }
@@ -54,6 +54,7 @@ void Scheduler::pick_up_core() {
   newcomers_ |= lane.self();
 }
 
+/// A sleeper joins before an event in the same slot, which it may take.
 [[gnu::flatten, gnu::noinline]] void Scheduler::run_events(Slot limit) {
   const Moment end(limit, 0);
   Lane* lanes = lanes_.data();
@@ -75,7 +76,7 @@ void Scheduler::pick_up_core() {
       continue;
     }
     rotation_.advance_to(sleeper.slot());
-    before_change();
+    end_dma_wait_if_over();
     if (rotation_.size() == 0) {
       admit_alone(lane, earlier(sleepers_.next(), end));
     } else {
@@ -91,9 +92,11 @@ inline void Scheduler::admit_alone(Lane& lane, Moment end) {
   const Lap first_lap = rotation_.lap();
   const Lap event_lap = lane.rejoin(first_lap);
   const uint32_t turns = event_lap - first_lap;
-  const Slot slot = start + turns * revolver_;
+  const Slot slot = start + turns * rotation_.revolver();
   // Its turns are counted all at once, so a wait for DMAs must not end among them.
-  if (slot < end.slot() && (epoch_ + slot < core_.dma_wait_until || !in_dma_wait_)) [[likely]] {
+  const bool is_undisturbed =
+      slot < end.slot() && (epoch_ + slot < core_.dma_wait_until || !idle_slots_.is_in_wait());
+  if (is_undisturbed) [[likely]] {
     rotation_.advance_to(slot);
     rotation_.count_lone_turns(turns);
     if (const Cycles ready_at = try_transfer(lane, *this); ready_at != 0) [[likely]] {
@@ -111,7 +114,7 @@ inline void Scheduler::admit_alone(Lane& lane, Moment end) {
 [[gnu::noinline]] void Scheduler::admit_newcomer(Lane& lane, Moment ready) {
   newcomers_ &= ~lane.self();
   rotation_.advance_to(std::max(ready.slot(), rotation_.now()));
-  before_change();
+  end_dma_wait_if_over();
   const bool is_waking = std::exchange(lane.tasklet().is_waking, false);
   go_on(lane, lane.resume(rotation_.join({ready, is_waking})));
 }
@@ -131,13 +134,9 @@ void Scheduler::hand_back_core() {
     core_.queue.push(core_.tasklets[id]);
   });
 
-  before_change();
-  const uint32_t scaled_idle = rotation_.scaled_empty_slots(rotation_.now());
-  const uint32_t idle_revolver =
-      (scaled_idle_revolver_ + (in_dma_wait_ ? 0 : scaled_idle)) / revolver_;
+  end_dma_wait_if_over();
   SlotCycles& slots = core_.counters.slots;
-  slots.idle_revolver += idle_revolver;
-  slots.idle_dma += scaled_idle / revolver_ - idle_revolver;
+  idle_slots_.hand_in(slots);
   // Each slot that is not counted yet held an ordinary instruction.
   slots.issue += now() - slots.total();
   core_.now = now();
@@ -146,9 +145,9 @@ void Scheduler::hand_back_core() {
 bool Scheduler::stop(Lane& lane) {
   Tasklet& tasklet = lane.tasklet();
   tasklet.running = false;
-  tasklet.ready_at = now() + revolver_;
+  tasklet.ready_at = now() + rotation_.revolver();
   lane.hand_back();
-  before_change();
+  end_dma_wait_if_over();
   rotation_.leave(lane.id());
   running_ &= ~lane.self();
   if (running_ != 0) return true;
@@ -156,20 +155,12 @@ bool Scheduler::stop(Lane& lane) {
   return false;
 }
 
-[[gnu::noinline]] void Scheduler::open_dma_wait() {
-  if (in_dma_wait_) close_dma_wait();
-  scaled_idle_revolver_ += rotation_.scaled_empty_slots(rotation_.now());
-  in_dma_wait_ = true;
-  start_of_dma_wait_ = rotation_.now();
+[[gnu::noinline]] void Scheduler::begin_dma_wait() {
+  end_dma_wait_if_over();
+  idle_slots_.begin_wait();
 }
 
-void Scheduler::close_dma_wait() {
-  // A DMA may take no time at all, but its tasklet has left the rotation only after its slot.
-  const Slot end = std::max<Slot>(core_.dma_wait_until - epoch_, start_of_dma_wait_ + 1);
-  scaled_idle_revolver_ -= rotation_.scaled_empty_slots(end);
-  in_dma_wait_ = false;
-}
-
+/// For each lock that its sprint has released.
 [[gnu::noinline]] void Scheduler::pass_locks_on(Lane& releaser) {
   for (TaskletSet waiters = std::exchange(releaser.sprint().passed_waiters, 0); waiters != 0;) {
     const LockUsers& lock = *lanes_[std::countr_zero(waiters)].awaited_lock();
@@ -181,7 +172,7 @@ void Scheduler::close_dma_wait() {
 [[gnu::noinline]] void Scheduler::take_cells(const Lane& lane, uint32_t first, uint32_t count,
                                              Access access) {
   for (uint32_t cell = first; cell < first + count; ++cell) {
-    if (is_open_to(lane.id(), claims_.last_uses()[cell], lane.settled())) continue;
+    if (claims_.is_open_to(lane.id(), cell, lane.settled())) continue;
     for_each_in(claims_.take_in_turn(cell, lane.id(), access),
                 [&](uint32_t rival) { rewind(rival); });
   }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "models/dpu/fast/claims.hpp"
+#include "models/dpu/fast/idle_slots.hpp"
 #include "models/dpu/fast/lane.hpp"
 #include "models/dpu/fast/rotation.hpp"
 #include "models/dpu/fast/sleepers.hpp"
@@ -40,8 +41,8 @@ class Scheduler {
     if (rotation_.size() <= 1) return;
     const uint32_t first = address / kCellBytes;
     const uint32_t cells = (bytes + kCellBytes - 1) / kCellBytes;
-    if (!are_open_to(lane.id(), claims_.last_uses() + first, cells, lane.settled())) {
-      [[unlikely]] take_cells(lane, first, cells, access);
+    if (!claims_.are_open_to(lane.id(), first, cells, lane.settled())) [[unlikely]] {
+      take_cells(lane, first, cells, access);
     }
   }
 
@@ -53,8 +54,12 @@ class Scheduler {
   }
   /// Leaves the tasklet exactly at the present.
   void rewind(uint32_t id);
-  /// Comes before a request to the DMA engine, if no tasklet waits for it.
-  void open_dma_wait();
+  /// Comes before each request to the DMA engine.
+  void on_transfer() {
+    if (now() >= core_.dma_wait_until) [[unlikely]] {
+      begin_dma_wait();
+    }
+  }
   /// Takes in a running tasklet, such as one that the event has woken.
   void pick_up(const Tasklet& tasklet);
 
@@ -77,6 +82,7 @@ class Scheduler {
   // for the time that a tasklet has waited for its turn.
   static constexpr Lap kFirstLap = 256;
   static constexpr Slot kFirstSlot = 1 << 16;
+  // A run ends, and the next starts with early laps again, well before Stamp::kLastLap.
   static constexpr Lap kLastFirstLap = Stamp::kLastLap / 2;
   static constexpr Lap kLongestRun = Stamp::kLastLap / 4;
 
@@ -86,39 +92,31 @@ class Scheduler {
   void admit_newcomer(Lane& lane, Moment ready);
   void hand_back_core();
 
-  /// One that lies past any run is never.
-  Slot slot_of(Cycles cycle) const { return std::min<Cycles>(cycle - epoch_, Moment::kNever); }
   void add_sleeper(Lane& lane, Cycles ready_at) {
     lane.tasklet().ready_at = ready_at;
-    sleepers_.push({slot_of(ready_at), lane.id()});
+    const Slot slot = std::min<Cycles>(ready_at - epoch_, Moment::kNever);
+    sleepers_.push({slot, lane.id()});
   }
   void take_cells(const Lane& lane, uint32_t first, uint32_t count, Access access);
   void pass_locks_on(Lane& releaser);
 
-  /// The rotation cannot count empty slots across a change of its members, so this comes before
-  /// each.
-  void before_change() {
-    if (now() >= core_.dma_wait_until && in_dma_wait_) [[unlikely]] {
-      close_dma_wait();
+  void begin_dma_wait();
+  /// Comes before a tasklet joins or stops, since IdleSlots must hear of the end first.
+  void end_dma_wait_if_over() {
+    if (now() >= core_.dma_wait_until && idle_slots_.is_in_wait()) [[unlikely]] {
+      idle_slots_.end_wait(core_.dma_wait_until - epoch_);
     }
   }
-  void close_dma_wait();
 
   Rotation rotation_;
   Core& core_;
-  uint32_t revolver_;
   Observer* observer_ = nullptr;
   Cycles epoch_ = 0;  ///< The cycle of slot 0.
   std::vector<Lane> lanes_;
   TaskletSet running_ = 0;
   /// The sleepers that have had no turn since they were picked up.
   TaskletSet newcomers_ = 0;
-  /// Whether empty slots now count as `idle_dma`.
-  bool in_dma_wait_ = false;
-  Slot start_of_dma_wait_ = 0;
-  /// The empty slots outside such waits, as Rotation::scaled_empty_slots gives them. Outside a wait
-  /// it lacks that function's present value.
-  uint32_t scaled_idle_revolver_ = 0;
+  IdleSlots idle_slots_;
   Claims claims_;
   Sleepers sleepers_;
   std::array<LockUsers, kMaxLockBits> lock_users_;

@@ -2,124 +2,15 @@
 
 #include <algorithm>
 #include <type_traits>
-#include <utility>
 
-#include "models/dpu/fast/attempt.hpp"
-#include "models/dpu/fast/scheduler.hpp"
-#include "models/dpu/transfer.hpp"
+#include "models/dpu/fast/turn_bus.hpp"
 
 namespace pimgc::dpu::fast {
 namespace {
 
-/// Gives the cycle at which the tasklet is ready again, or 0 if the DMA would fault. It must be
-/// aligned.
-inline Cycles start_transfer(const Transfer& transfer, const Operation& operation, Lane& lane,
-                             Scheduler& scheduler) {
-  Core& core = scheduler.core();
-  // Sizes of memories are aligned too, so the last 8 bytes lie within one if they start there.
-  const uint64_t last = transfer.bytes - kDmaAlignment;
-  if (transfer.wram_address + last >= core.wram.size() ||
-      transfer.mram_address + last >= core.mram.size()) [[unlikely]] {
-    return 0;
-  }
-  scheduler.make_way(lane, transfer.wram_address, transfer.bytes,
-                     transfer.direction == Direction::Read ? Access::Write : Access::Read);
-  const Cycles now = scheduler.now();
-  if (now >= core.dma_wait_until) [[unlikely]] {
-    scheduler.open_dma_wait();
-  }
-  const Cycles ready_at =
-      request_transfer(core, lane.dma_counts(operation), operation.site, now, transfer);
-  // This comes last, since the compiler must assume that it changes any of the engine's variables.
-  move_bytes(core.mram, lane.sprint().wram, transfer);
-  return ready_at;
-}
-
-[[gnu::noinline, gnu::flatten]] Cycles start_any_transfer(Transfer transfer,
-                                                          const Operation& operation, Lane& lane,
-                                                          Scheduler& scheduler) {
-  if (scheduler.core().truncates_dma_addresses) drop_low_address_bits(transfer);
-  if ((transfer.wram_address | transfer.mram_address) % kDmaAlignment != 0) return 0;
-  return start_transfer(transfer, operation, lane, scheduler);
-}
-
-struct TurnBus : DecliningBus {
-  template <class T>
-  T load(uint32_t address) {
-    if (!lane.sprint().in_wram(address, sizeof(T))) return decline<T>();
-    scheduler.make_way(lane, address, sizeof(T), Access::Read);
-    return lane.sprint().read<T>(address);
-  }
-
-  template <class T>
-  void store(uint32_t address, T value) {
-    if (!lane.sprint().in_wram(address, sizeof(T))) return decline();
-    scheduler.make_way(lane, address, sizeof(T), Access::Write);
-    lane.sprint().write(address, value);
-  }
-
-  void transfer(const Transfer& transfer) {
-    const auto [direction, wram, mram, bytes] = transfer;
-    // Most DMAs are aligned and of the least size, so the compiler is given that case on its own.
-    if (bytes == kDmaAlignment && (wram | mram) % kDmaAlignment == 0) [[likely]] {
-      ready_at = start_transfer({direction, wram, mram / 8 * 8, 8}, operation, lane, scheduler);
-    } else {
-      ready_at = start_any_transfer(transfer, operation, lane, scheduler);
-    }
-    if (ready_at == 0) decline();
-  }
-
-  bool set_lock(uint32_t bit, bool value) {
-    Core& core = scheduler.core();
-    if (bit >= core.machine.lock_bits) return decline<bool>();
-    lock = &scheduler.users_of_lock(bit);
-    is_release_ahead = scheduler.is_release_ahead(*lock);
-    // A sprint has cleared the bit, which must stay so.
-    if (value) return waited = std::exchange(core.locks[bit], !is_release_ahead) | is_release_ahead;
-
-    if (is_release_ahead) scheduler.rewind(lock->release.tasklet());
-    const bool was_set = std::exchange(core.locks[bit], false);
-    if (lock->waiters != 0) scheduler.pass_lock_on(*lock, {scheduler.lap_of(lane), lane.id()});
-    return was_set;
-  }
-
-  bool wake(uint32_t id, bool from_start) {
-    Core& core = scheduler.core();
-    if (id >= core.machine.tasklets) return decline<bool>();
-    Tasklet& woken = core.tasklets[id];
-    if (woken.running) {
-      waited = !from_start;
-      return true;
-    }
-    if (from_start) woken.pc = 0;
-    if (woken.pc >= core.iram.size()) return decline<bool>();
-    core.wake(woken, scheduler.now());
-    scheduler.pick_up(woken);
-    return false;
-  }
-
-  static void stop() {}
-
-  uint32_t read_counter(uint32_t configuration) {
-    Core& core = scheduler.core();
-    // Only the reference engine knows at once how many instructions have issued.
-    if (core.counter.needs_instructions(configuration)) return decline<uint32_t>();
-    return core.counter.read({.cycles = scheduler.now()}, configuration) /
-           core.machine.counter_step;
-  }
-
-  const Operation& operation;
-  Lane& lane;
-  Scheduler& scheduler;
-
-  Cycles ready_at = 0;
-  LockUsers* lock = nullptr;
-  bool is_release_ahead = false;
-  bool waited = false;
-};
-
+/// A wait loop only reads and computes.
 constexpr bool may_be_in_wait_loop(isa::Op op) {
-  return !needs_turn(op) && op != isa::Op::Release && (is_load(op) || !accesses_wram(op));
+  return is_load(op) || (!needs_turn(op) && entries_of(op) == 0);
 }
 
 /// Runs the lane's event, and counts it. False if it declines.
@@ -135,6 +26,12 @@ bool issue(const auto& shape, TurnBus& bus) {
   return true;
 }
 
+/// Whether an instruction that has just run will run again in each turn, and do nothing else.
+bool only_repeats(const auto& shape, const Operation& operation, const Lane& lane) {
+  return &lane.event() == &operation && !shape.has_actions &&
+         !operation.conflicts_after(operation.writes);
+}
+
 template <class ShapeType>
 [[gnu::flatten]] bool run_in_turn(const Operation& operation, Lane& lane, Scheduler& scheduler) {
   const ShapeType shape(operation.shape);
@@ -144,8 +41,7 @@ template <class ShapeType>
   if (shape.op == isa::Op::Stop) return scheduler.stop(lane);
   if (is_transfer(shape.op)) {
     scheduler.sleep_until(lane, bus.ready_at);
-  } else if (shape.op == isa::Op::Acquire && bus.waited && &lane.event() == &operation &&
-             !shape.has_actions && !operation.conflicts_after(operation.writes)) {
+  } else if (shape.op == isa::Op::Acquire && bus.waited && only_repeats(shape, operation, lane)) {
     scheduler.go_on(lane, lane.spin(*bus.lock));
     if (bus.is_release_ahead) scheduler.pass_lock_on(*bus.lock, bus.lock->release);
   } else if (may_be_in_wait_loop(shape.op) &&
@@ -170,7 +66,7 @@ using Read = FixedShape<kTransferShape.with(isa::Op::Ldma)>;
 using Write = FixedShape<kTransferShape.with(isa::Op::Sdma)>;
 using Acquire = FixedShape<kLockShape.with(isa::Op::Acquire)>;
 
-/// Other instructions are events only at the end of a budget, or after a rewind.
+/// The others share one handler.
 template <class ShapeType>
 concept OftenInTurn =
     std::bool_constant<accesses_wram(ShapeType::op) || needs_turn(ShapeType::op) ||
@@ -180,14 +76,12 @@ concept OftenInTurn =
 
 bool take_turn(Lane& lane, Scheduler& scheduler) {
   const Operation& operation = lane.event();
-  // Nine in ten events are one of these, and a direct call can be inlined.
-  if (operation.in_turn == run_in_turn<Read>) return run_in_turn<Read>(operation, lane, scheduler);
-  if (operation.in_turn == run_in_turn<Acquire>) {
-    return run_in_turn<Acquire>(operation, lane, scheduler);
-  }
-  if (operation.in_turn == run_in_turn<Write>)
-    return run_in_turn<Write>(operation, lane, scheduler);
-  return operation.in_turn(operation, lane, scheduler);
+  const TurnHandler handler = operation.in_turn;
+  // Most events are one of these, and a direct call can be inlined.
+  if (handler == run_in_turn<Read>) return run_in_turn<Read>(operation, lane, scheduler);
+  if (handler == run_in_turn<Acquire>) return run_in_turn<Acquire>(operation, lane, scheduler);
+  if (handler == run_in_turn<Write>) return run_in_turn<Write>(operation, lane, scheduler);
+  return handler(operation, lane, scheduler);
 }
 
 Cycles try_transfer(Lane& lane, Scheduler& scheduler) {

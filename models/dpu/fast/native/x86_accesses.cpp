@@ -175,7 +175,7 @@ void X86Writer::write_detour(Step& step, uint32_t cell) {
   Xbyak::Label unshared;
   L(detour.start);
   if (loads) {
-    cmp(byte[claim], kShared.tasklet());
+    cmp(byte[claim], Claims::kShared.tasklet());
     jne(unshared);
     mov(edx, dword[in_sprint(offsetof(Sprint, self))]);
     or_(dword[note_of(instruction, cell)], edx);

@@ -21,6 +21,8 @@ bool is_among(T value, std::initializer_list<T> values) {
   return std::ranges::find(values, value) != values.end();
 }
 
+inline bool is_addition(Op op) { return op == Op::Add || op == Op::Addc; }
+
 /// A DPU's registers and its carry stay in the Sprint, and rax, rcx and rdx are free for any use.
 class X86Writer : public Xbyak::CodeGenerator {
  public:
@@ -90,7 +92,10 @@ class X86Writer : public Xbyak::CodeGenerator {
   void get_register(const Xbyak::Reg32& to, uint32_t number);
   void get_b(const Xbyak::Reg32& to, const isa::Instruction& instruction);
   /// Calls `write` with the second source, as a number or as an operand.
-  void with_b(const isa::Instruction& instruction, auto write);
+  void with_b(const isa::Instruction& instruction, auto write) {
+    if (instruction.source == isa::Source::Register) return write(dpu_register(instruction.rb));
+    write(static_cast<uint32_t>(instruction.immediate));
+  }
   void get_byte(const Xbyak::Reg32& to, uint32_t number, isa::Byte which);
   void get_sum_of_sources(const isa::Instruction& instruction);
   void put_result(const isa::Instruction& instruction, const Xbyak::Reg32& result);
