@@ -13,7 +13,7 @@ namespace pimgc::test {
 namespace {
 
 // r0 to r11 hold data, r12 and r13 addresses, r14 a loop count, r15 the tasklet's own area,
-// r16 and r17 count rounds, and r18 chooses an inner lock.
+// r16, r17 and r19 count rounds, and r18 chooses an inner lock.
 constexpr uint32_t kDataRegisters = 12;
 constexpr uint32_t kSharedArea = 3200;
 constexpr uint32_t kOwnAreas = 4096;
@@ -59,7 +59,7 @@ class Writer {
           &Writer::neighbour_access, &Writer::loop, &Writer::call, &Writer::critical_section,
           &Writer::wait_loop, &Writer::transfer, &Writer::control, &Writer::mark,
           &Writer::register_mark, &Writer::call_slot, &Writer::load_slot, &Writer::odd_lock_use,
-          &Writer::fixed_access, &Writer::stack_access, &Writer::pair_steps}) {
+          &Writer::fixed_access, &Writer::stack_access, &Writer::pair_steps, &Writer::race}) {
       if (dice_.one_in(2)) menu.insert(menu.end(), 1 + dice_.below(3), fragment);
     }
     if (dice_.one_in(4)) menu.push_back(&Writer::fault);
@@ -152,6 +152,18 @@ class Writer {
   }
 
   void fixed_access() { access("zero", kSharedArea); }
+
+  /// What a tasklet does to one word depends on another that all of them change. So after a rewind
+  /// it may not repeat what was undone.
+  void race() {
+    const std::array labels = {label(), label()};
+    const auto& [reads, done] = labels;
+    emit("lw r12, zero, {}; add r12, id, r12; and zero, r12, 7, nz, {}", kSharedArea, reads);
+    emit("move r14, {}; add r14, r14, -1, nz, .", 1 + dice_.below(20));
+    emit("sw zero, {}, r12; jump {}", kSharedArea + 4, done);
+    emit("{}: lw r13, zero, {}; add r0, r0, r13; {}:", reads, kSharedArea + 4, done);
+    emit("add r19, r19, 1; and zero, r19, 3, nz, .+2; sw zero, {}, r0", kSharedArea);
+  }
 
   /// Host code checks an access through the stack pointer in a way of its own.
   void stack_access() {

@@ -132,6 +132,20 @@ uint64_t compare_engines(const dpu::Machine& machine, const dpu::Program& progra
   return reference.core.counters.slots.instructions();
 }
 
+/// For a program that ends, in one run of each engine. All that can be is host code at once.
+State state_after_both_engines(const dpu::Machine& machine, const dpu::Program& program) {
+  constexpr dpu::Cycles kDeadline = 100'000'000;
+  RecordedCore reference(machine, program);
+  RecordedCore fast(machine, program);
+  reference.core.start();
+  fast.core.start();
+  REQUIRE(reference.record([&] { run_reference(reference.core, reference, kDeadline); }));
+  REQUIRE(fast.record([&] { dpu::fast::Engine(fast.core, 1).run(fast, kDeadline); }));
+  CHECK(reference.core.queue.empty());
+  CHECK(fast.states.back().first_difference(reference.states.back()).empty());
+  return fast.states.back();
+}
+
 void compare_on_seeds(uint64_t first, uint64_t end) {
   uint64_t long_runs = 0;
   for (uint64_t seed = first; seed < end; ++seed) {
@@ -178,7 +192,7 @@ TEST_CASE("the engines agree on a run that outlasts the laps that a stamp can ho
       acquire zero, 200, nz, .
       lw r1, zero, 256; add r1, r1, r0; sw zero, 256, r1
       release zero, 200, nz, .+1
-      lw r2, zero, 260; add r2, r2, id; sw zero, 260, r2
+      lw r2, zero, 260; add r2, id, r2; sw zero, 260, r2
       move r3, 30; add r3, r3, -1, nz, .
       and r4, r0, 0x3f8; jneq r4, r0, .+2; sdma id8, r4, 0
       add r0, r0, -1, nz, again
@@ -188,16 +202,40 @@ TEST_CASE("the engines agree on a run that outlasts the laps that a stamp can ho
       lw r0, zero, 264; jz r0, wait
       time r0
       stop)");
-  RecordedCore reference(machine, program);
-  RecordedCore fast(machine, program);
-  reference.core.start();
-  fast.core.start();
-  constexpr dpu::Cycles kDeadline = 100'000'000;
-  REQUIRE(reference.record([&] { run_reference(reference.core, reference, kDeadline); }));
-  REQUIRE(fast.record([&] { dpu::fast::Engine(fast.core).run(fast, kDeadline); }));
-  CHECK(reference.core.queue.empty());
-  CHECK(reference.core.now > 3 * dpu::fast::Stamp::kLastLap);
-  CHECK(fast.states.back().first_difference(reference.states.back()).empty());
+  CHECK(state_after_both_engines(machine, program).now > 3 * dpu::fast::Stamp::kLastLap);
+}
+
+TEST_CASE("the engines agree where a write that was undone has left its stamp on a word") {
+  // Each `time` starts a sprint. The first loop lets sprints grow long.
+  const dpu::Program program = toolchain::assemble(boot(4) + R"(
+      move r0, 3000; add r0, r0, -1, nz, .
+      time r0
+      jeq id, 1, rewinder; jeq id, 2, early_reader; jeq id, 3, late_reader
+      move r0, 30; add r0, r0, -1, nz, .
+      lw r1, zero, 256; jnz r1, rewound
+      move r0, 400; add r0, r0, -1, nz, .
+      sw zero, 260, 1
+      stop
+    rewound:
+      lw r1, zero, 260
+      move r0, 100; add r0, r0, -1, nz, .
+      time r0; sw zero, 260, 7
+      stop
+    rewinder:
+      sw zero, 256, 1
+      stop
+    early_reader:
+      move r0, 60; add r0, r0, -1, nz, .
+      time r0
+      move r0, 200; add r0, r0, -1, nz, .
+      lw r1, zero, 260
+      stop
+    late_reader:
+      move r0, 90; add r0, r0, -1, nz, .
+      time r0; lw r1, zero, 260
+      stop true, late_reader)");
+  const State state = state_after_both_engines({.wram_bytes = 8192, .mram_bytes = 4096}, program);
+  CHECK(state.tasklets[2].registers[1] == 7);
 }
 
 TEST_CASE("the engines agree on pipelines at and past the limits of the scheduler") {
@@ -208,7 +246,7 @@ TEST_CASE("the engines agree on pipelines at and past the limits of the schedule
   Dice dice(2);
   CHECK(compare_engines(machine, toolchain::assemble(boot(4) + R"(
     again:
-      lw r1, zero, 256; add r1, r1, id; sw zero, 256, r1; jump again)"),
+      lw r1, zero, 256; add r1, id, r1; sw zero, 256, r1; jump again)"),
                         dice) > 0);
 }
 
