@@ -37,8 +37,8 @@ std::vector<SourceFrame> backtrace(const dpu::Dpu& dpu, uint32_t tasklet,
 
 class StackWalker;
 
-/// Gives those too, and keeps what it learns of each function, which takes milliseconds. It must
-/// not outlive the DPU's present program.
+/// Gives many backtraces of one DPU's tasklets. It keeps what it learns of each function, which
+/// takes milliseconds, and so must not outlive the DPU's present program.
 class Backtracer {
  public:
   explicit Backtracer(const dpu::Dpu& dpu);

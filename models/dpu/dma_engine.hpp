@@ -28,7 +28,7 @@ class DmaEngine {
                                         uint32_t bytes) {
     const Ticks arrival = now * kTicksPerCycle;
     const Ticks start = earliest_start(arrival, direction);
-    // Rows are multiples of the least size.
+    // An aligned DMA of the least size cannot cross a row.
     const bool may_cross_rows = (bytes > kDmaAlignment || mram_address % kDmaAlignment != 0) &&
                                 (mram_address ^ (mram_address + bytes - 1)) >= row_alignment_;
     if (start >= next_refresh_ || may_cross_rows) [[unlikely]] {

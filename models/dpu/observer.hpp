@@ -18,9 +18,9 @@ class Observer {
 
   /// `tasklet` is about to issue the marked instruction.
   virtual void on_mark(uint32_t /*tasklet*/, const Mark& /*mark*/) {}
-  /// The fast engine takes microseconds to make the whole DPU exact. If this gives false, `on_mark`
-  /// may read only the clock, the counts of DMAs, MRAM and the marked tasklet's registers, and it
-  /// is called at a fraction of that.
+  /// The fast engine takes microseconds to make the whole DPU exact. If this gives false, the call
+  /// costs far less, but `on_mark` may read only the clock, the counts of DMAs, MRAM and the marked
+  /// tasklet's registers. If it then throws, the rest of the DPU's state is lost.
   virtual bool needs_whole_state(const Mark& /*mark*/) const { return true; }
   /// If this gives false, Counters::executed and Dpu::events may be exact only after the launch,
   /// which makes each call cheaper.

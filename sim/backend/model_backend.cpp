@@ -109,6 +109,7 @@ bool ModelBackend::needs_whole_state(const dpu::Mark& mark) const {
     case KernelMark::Kind::Step:
     case KernelMark::Kind::Phase: return false;
     case KernelMark::Kind::Event:
+      // With a variable for arrivals, `note_served` reads WRAM.
       return decoded.event != gc::Event::RequestTaken &&
              (decoded.event != gc::Event::RequestServed || map_.arrivals_address != 0);
     default: return true;

@@ -99,7 +99,9 @@ void GraphMatch::match_slot(const SlotBefore& before, uint32_t slot_after, gc::R
 }
 
 gc::Header GraphMatch::match_object(Survivor survivor) {
-  const auto [object, copy, bytes, unknown] = survivor;
+  const gc::Ref object = survivor.before;
+  const gc::Ref copy = survivor.after;
+  const uint32_t bytes = survivor.bytes;
   const std::optional<Shape> shape = before_.try_shape(object);
   if (!shape || shape->bytes != bytes || shape->is_filler()) {
     fail(object,
@@ -129,9 +131,8 @@ gc::Header GraphMatch::match_object(Survivor survivor) {
     for (uint32_t left = unequal | (slots & nonzero); left != 0; left &= left - 1) {
       const uint32_t field = first + std::countr_zero(left);
       if ((slots >> field % 32 & 1) == 0) fail_data(survivor, field);
-      match_slot(
-          {gc::field_address(survivor.before, field), before_.resolve(word_at(old_fields, field))},
-          gc::field_address(survivor.after, field), after_.resolve(word_at(new_fields, field)));
+      match_slot({gc::field_address(object, field), before_.resolve(word_at(old_fields, field))},
+                 gc::field_address(copy, field), after_.resolve(word_at(new_fields, field)));
     }
   }
   return shape->header;

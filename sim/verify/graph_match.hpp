@@ -65,7 +65,7 @@ class GraphMatch {
   Condemned condemned_;
   gc::Heap spaces_before_;
   gc::Heap spaces_after_;
-  /// Of the survivors. A bit for each that has not moved saves most collectors a large table.
+  /// A survivor that has not moved takes only a bit, which saves most collectors a large table.
   BlockMap<GranuleSet> stayed_;
   GranuleMap<gc::Ref> moved_to_;
   std::vector<Survivor> survivors_;

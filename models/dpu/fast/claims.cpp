@@ -11,9 +11,9 @@ Claims::Claims(size_t wram_bytes, const Rotation& rotation)
   table_.resize(distance_to_notes_ + cells_);
 }
 
-Stamp* Claims::shared_reads_of(uint32_t tasklet) {
-  shared_reads_[tasklet].resize(cells_);
-  return shared_reads_[tasklet].data();
+StampWord* Claims::shared_reads_of(uint32_t tasklet) {
+  shared_reads_[tasklet] = std::make_unique_for_overwrite<StampWord[]>(cells_);
+  return shared_reads_[tasklet].get();
 }
 
 TaskletSet Claims::rivals(uint32_t cell, uint32_t tasklet, Access access) {
@@ -27,7 +27,8 @@ TaskletSet Claims::rivals(uint32_t cell, uint32_t tasklet, Access access) {
     if (access == Access::Write) ask(table_[cell]);
     if (access == Access::Read && has_written) ask(last_write(cell));
   } else if (access == Access::Write) {
-    for_each_in(readers(cell), [&](uint32_t reader) { ask(shared_reads_[reader][cell]); });
+    for_each_in(readers(cell),
+                [&](uint32_t reader) { ask(std::bit_cast<Stamp>(shared_reads_[reader][cell])); });
   }
   return ahead & ~(1U << tasklet);
 }
@@ -38,7 +39,7 @@ void Claims::share(uint32_t cell, Stamp read) {
     if (rotation_.is_ahead(last)) share(cell, last);
   }
   set_readers(cell, readers(cell) | 1U << read.tasklet());
-  shared_reads_[read.tasklet()][cell] = read;
+  shared_reads_[read.tasklet()][cell] = std::bit_cast<StampWord>(read);
 }
 
 bool Claims::try_to_use(uint32_t cell, Stamp use, Access access) {

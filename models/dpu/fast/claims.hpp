@@ -7,6 +7,7 @@
 #include <bit>
 #include <cstdint>
 #include <cstring>
+#include <memory>
 #include <vector>
 
 #include "models/dpu/fast/rotation.hpp"
@@ -50,8 +51,9 @@ class Claims {
   static constexpr uint32_t distance_to_notes(uint32_t wram_bytes) {
     return wram_bytes / kCellBytes + 80;
   }
-  /// By cell, the tasklet's last read of each that is shared. Call it before the tasklet runs.
-  Stamp* shared_reads_of(uint32_t tasklet);
+  /// By cell, the tasklet's last read of each that is shared. Call it once, before the tasklet
+  /// runs.
+  StampWord* shared_reads_of(uint32_t tasklet);
 
  private:
   Stamp& last_write(uint32_t cell) { return table_[cell + distance_to_notes_]; }
@@ -66,8 +68,9 @@ class Claims {
   std::vector<Stamp> table_;
   uint32_t cells_;
   uint32_t distance_to_notes_;
-  /// Empty for a tasklet that has never run.
-  std::array<std::vector<Stamp>, kMaxTasklets> shared_reads_;
+  /// Null for a tasklet that has never run. A stamp is set before it is read, so the host backs
+  /// only the few pages that hold shared cells.
+  std::array<std::unique_ptr<StampWord[]>, kMaxTasklets> shared_reads_;
   const Rotation& rotation_;
 };
 

@@ -1,6 +1,7 @@
 #include "models/dpu/fast/code.hpp"
 
 #include <algorithm>
+#include <span>
 #include <utility>
 
 namespace pimgc::dpu::fast {
@@ -106,10 +107,14 @@ bool Code::compile(Operation& first) {
   if (entry == nullptr) return false;
   first.entry = first.block = entry;
   first.block_length = length;
+  // The runs of the others were this block's, and are no reason to compile a block from each.
+  for (Operation& operation : std::span(&first, length)) operation.runs = 0;
   return true;
 }
 
 void Code::replace_compiler() {
+  // Code that does not fit even the greatest room is compiled ever more rarely.
+  if (capacity_bytes_ == kGreatestCapacity) hot_runs_ *= 4;
   capacity_bytes_ = std::clamp(2 * capacity_bytes_, kLeastCapacity, kGreatestCapacity);
   if (compiler_ != nullptr) compiler_->hand_in_counts(run_counts_);
   const native::Context context{

@@ -10,8 +10,8 @@
 namespace pimgc::dpu::fast {
 
 /// An Operation for each instruction in IRAM, and host code for those that are hot. An overlay
-/// keeps both while it is not loaded, so that loading it again costs little. It holds no state of
-/// a core, so it can serve one after another.
+/// keeps both while it is not loaded, so that loading it again costs little. Once it has handed in
+/// its counts it holds no state of a core, so it can serve one after another.
 class Code {
  public:
   /// All that operations and blocks depend on, other than which overlays are loaded.

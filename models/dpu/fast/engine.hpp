@@ -9,7 +9,8 @@
 namespace pimgc::dpu::fast {
 
 /// Serves the program that the core holds when the engine is made. Between runs all state is in
-/// the core, so the reference engine can take over at any time.
+/// the core, so the reference engine can take over at any time. Only Counters::executed may lag,
+/// until the engine is destroyed, if the observer allows that.
 class Engine {
  public:
   /// About when compiling a block starts to pay.

@@ -15,7 +15,7 @@ Lane::Lane(Core& core, Code& code, Claims& claims, LockUsers* lock_users, uint32
               .lock_users = lock_users,
               .lowest_stack_pointer = static_cast<int32_t>(core.stacks[id].lowest_pointer()),
               .executed = core.counters.executed.data(),
-              .arbiter = &claims,
+              .claims = &claims,
               .lock_bits = static_cast<uint32_t>(core.machine.lock_bits),
               .wram_bytes = static_cast<uint32_t>(core.wram.size())},
       replay_turns_(core.machine.pipeline.replay_cycles),
@@ -28,7 +28,7 @@ Lane::Lane(Core& core, Code& code, Claims& claims, LockUsers* lock_users, uint32
 [[gnu::noinline]] void Lane::pick_up() {
   if (logs_ == nullptr) {
     logs_ = std::make_unique_for_overwrite<Logs>();
-    sprint_.shared_reads = sprint_.arbiter->shared_reads_of(id_);
+    sprint_.shared_reads = sprint_.claims->shared_reads_of(id_);
     sprint_.next_record = logs_->records.data();
     sprint_.records_end = sprint_.next_record + logs_->records.size();
   }
@@ -142,9 +142,9 @@ Lap Lane::resume(Lap lap) {
     return await_event();
   }
   for (const uint32_t cell : std::span(cells.data(), sprint_.next_polled)) {
-    sprint_.arbiter->keep_reading(cell, id_);
+    sprint_.claims->keep_reading(cell, id_);
   }
-  return kNever;
+  return kEndOfWait;
 }
 
 bool Lane::seems_to_wait() const {
@@ -156,7 +156,7 @@ Lap Lane::spin(LockUsers& lock) {
   lock.waiters |= self();
   awaited_lock_ = &lock;
   event_replays_ = 0;
-  return kNever;
+  return kEndOfWait;
 }
 
 void Lane::end_spin(Lap next) {

@@ -16,7 +16,7 @@ namespace pimgc::dpu::fast {
 class alignas(512) Lane {
  public:
   /// The lap of the event of a lane that waits for another, and is rewound long before that.
-  static constexpr Lap kNever = Stamp::kLastLap;
+  static constexpr Lap kEndOfWait = Stamp::kLastLap;
 
   Lane(Core& core, Code& code, Claims& claims, LockUsers* lock_users, uint32_t id);
 
@@ -156,5 +156,7 @@ class alignas(512) Lane {
   std::array<char, kCellBytes> nowhere_{};  ///< `undo` writes here what undoes nothing.
   Core* core_;
 };
+
+static_assert(sizeof(Lane) == alignof(Lane));
 
 }  // namespace pimgc::dpu::fast

@@ -49,18 +49,20 @@ inline Moment Moment::first_later(const Moment* moments, uint32_t count) const {
   using Keys [[gnu::vector_size(16)]] = int32_t;
   // Subtracting this makes the next word the least of signed numbers, and this one the greatest.
   const uint32_t origin = word_ + 1 + (1U << 31);
-  const auto four_from = [&](size_t first) {
+  const auto four_from = [&](size_t start) {
     Words words;
-    std::memcpy(&words, moments + first, sizeof words);
+    std::memcpy(&words, moments + start, sizeof words);
     return __builtin_convertvector(words - origin, Keys);
   };
   const auto least = [](Keys a, Keys b) { return a < b ? a : b; };
   // Eleven tasklets fill the chip's pipeline, and need no loop.
   Keys keys = least(least(four_from(0), four_from(4)), four_from(8));
-  for (size_t first = 12; first < count; first += 4) keys = least(keys, four_from(first));
+  for (size_t start = 12; start < count; start += 4) keys = least(keys, four_from(start));
   keys = least(keys, Keys{keys[2], keys[3], keys[0], keys[1]});
   keys = least(keys, Keys{keys[1], keys[0], keys[3], keys[2]});
-  return {0, keys[0] + origin};
+  Moment first;
+  first.word_ = keys[0] + origin;
+  return first;
 }
 
 /// Of the tasklets that want a slot, the lowest rank gets it: one that is waking, and otherwise the

@@ -134,10 +134,12 @@ class Rotation {
   Lap grow(Rank rank);
   void shrink();
 
-  // These are by tasklet.
-  alignas(
-      64) std::array<Moment, Moment::kNobody + 1> events_;  ///< Never for one that is no member.
-  std::array<Slot, kMaxTasklets> origins_{};  ///< Its slot in the lap that starts at `lap_origin_`.
+  // The first four are by tasklet.
+
+  /// Never for one that is no member.
+  alignas(64) std::array<Moment, Moment::kNobody + 1> events_;
+  /// Its slot in the lap that starts at `lap_origin_`.
+  std::array<Slot, kMaxTasklets> origins_{};
   std::array<uint32_t, kMaxTasklets> seats_{};
   std::array<Delay, kMaxTasklets> delays_;
 

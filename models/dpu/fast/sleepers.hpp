@@ -17,7 +17,6 @@ class Sleepers {
 
   void clear() {
     first_ = end_ = &queue_[1];
-    queue_[0] = {0, 0};
     *end_ = {};
   }
 
@@ -43,7 +42,8 @@ class Sleepers {
  private:
   Moment* first_ = nullptr;
   Moment* end_ = nullptr;  ///< It points to never.
-  /// The sleepers drift towards its end, and are then moved back.
+  /// The sleepers drift towards its end, and are then moved back. They never take its first place,
+  /// so that `push` can always look one place back.
   std::array<Moment, 512> queue_;
 };
 

@@ -11,7 +11,7 @@ namespace {
     if (access == Access::Write) return false;
     *sprint.next_polled++ = cell;
   }
-  return sprint.arbiter->try_to_use(cell, sprint.clock, access);
+  return sprint.claims->try_to_use(cell, sprint.clock, access);
 }
 
 struct SprintBus : DecliningBus {

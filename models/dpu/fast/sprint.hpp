@@ -55,8 +55,8 @@ struct Sprint {
 
   Entry* journal_end = nullptr;
   char* wram = nullptr;
-  Stamp* last_uses = nullptr;     ///< By cell.
-  Stamp* shared_reads = nullptr;  ///< By cell.
+  Stamp* last_uses = nullptr;         ///< By cell.
+  StampWord* shared_reads = nullptr;  ///< By cell.
   Record* next_record = nullptr;
   const Record* records_end = nullptr;
   bool* locks = nullptr;
@@ -67,7 +67,7 @@ struct Sprint {
   Wasted wasted;
 
   uint64_t* executed = nullptr;  ///< By site.
-  Claims* arbiter = nullptr;
+  Claims* claims = nullptr;
   uint32_t lock_bits = 0;
   uint32_t wram_bytes = 0;
   Mode mode = Mode::Ahead;

@@ -39,4 +39,7 @@ class Stamp {
   uint32_t word_ = 0;
 };
 
+/// Holds a Stamp where that need not be initialised.
+using StampWord = uint32_t;
+
 }  // namespace pimgc::dpu::fast

@@ -24,7 +24,7 @@ class Compiler {
   /// Where host code stopped.
   struct Exit {
     const Operation* next;
-    bool is_declined;  ///< Its handler would decline it too.
+    bool is_declined;  ///< It needs its own turn.
   };
   /// Runs blocks from the operation's `entry` on.
   using Run = Exit (*)(Sprint&, const Operation&);

@@ -13,8 +13,9 @@ static_assert(sizeof(Stamp) == kCellBytes, "a cell's address is also the offset 
 
 namespace {
 
-/// Accesses to less than a cell have no register to spare for the other way of checking.
-bool is_mostly_own(const isa::Instruction& instruction) {
+/// Whether a check should first ask if the cell is the tasklet's own, as nearly all of its stack
+/// is. An access to less than a cell has no register to spare for the other way.
+bool expects_own_cell(const isa::Instruction& instruction) {
   return instruction.ra == isa::kStackPointer || access_bytes(instruction.op) < kCellBytes;
 }
 
@@ -35,7 +36,7 @@ const void* X86Writer::write_claim_routine(Access access) {
   const auto try_to_use = +[](Claims& claims, uint32_t address, Stamp use, Access wanted) noexcept {
     return claims.try_to_use(address / kCellBytes, use, wanted);
   };
-  mov(rdi, qword[in_sprint(offsetof(Sprint, arbiter))]);
+  mov(rdi, qword[in_sprint(offsetof(Sprint, claims))]);
   mov(esi, ecx);
   mov(ecx, static_cast<int>(access));
   mov(rax, reinterpret_cast<uintptr_t>(try_to_use));
@@ -141,7 +142,7 @@ void X86Writer::check_access(Step& step) {
   for (uint32_t cell = 0; cell < entries_of(instruction.op); ++cell) {
     const Xbyak::RegExp claim = claim_of(instruction, cell);
     Detour& detour = step.detours.at(cell);
-    if (is_mostly_own(instruction)) {
+    if (expects_own_cell(instruction)) {
       cmp(byte[claim], kClock.cvt8());
       jne(detour.start, T_NEAR);
     } else {
@@ -186,7 +187,7 @@ void X86Writer::write_detour(Step& step, uint32_t cell) {
     jmp(detour.claimed);
     L(unshared);
   }
-  if (is_mostly_own(instruction)) {
+  if (expects_own_cell(instruction)) {
     cmp(dword[claim], kSettled);
     jbe(detour.owned);
   }
