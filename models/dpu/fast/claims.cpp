@@ -27,7 +27,7 @@ TaskletSet Claims::rivals(uint32_t cell, uint32_t tasklet, Access access) {
     if (access == Access::Write) ask(table_[cell]);
     if (access == Access::Read && has_written) ask(last_write(cell));
   } else if (access == Access::Write) {
-    for_each_in(readers(cell),
+    for_each_in(note(cell),
                 [&](uint32_t reader) { ask(std::bit_cast<Stamp>(shared_reads_[reader][cell])); });
   }
   return ahead & ~(1U << tasklet);
@@ -35,16 +35,16 @@ TaskletSet Claims::rivals(uint32_t cell, uint32_t tasklet, Access access) {
 
 void Claims::share(uint32_t cell, Stamp read) {
   if (const Stamp last = std::exchange(table_[cell], kShared); last != kShared) {
-    set_readers(cell, 0);
+    set_note(cell, 0);
     if (rotation_.is_ahead(last)) share(cell, last);
   }
-  set_readers(cell, readers(cell) | 1U << read.tasklet());
+  set_note(cell, note(cell) | 1U << read.tasklet());
   shared_reads_[read.tasklet()][cell] = std::bit_cast<StampWord>(read);
 }
 
 bool Claims::try_to_use(uint32_t cell, Stamp use, Access access) {
-  if (rivals(cell, use.tasklet(), access) != 0) return false;
   Stamp& last = table_[cell];
+  if (last == kContended || rivals(cell, use.tasklet(), access) != 0) return false;
   if (access == Access::Write) {
     last = last_write(cell) = use;
   } else if (last == kShared || (last.tasklet() != use.tasklet() && rotation_.is_ahead(last))) {
@@ -56,8 +56,17 @@ bool Claims::try_to_use(uint32_t cell, Stamp use, Access access) {
 }
 
 TaskletSet Claims::take_in_turn(uint32_t cell, uint32_t tasklet, Access access) {
+  if (table_[cell] == kContended) {
+    set_note(cell, note(cell) - 1);
+    if (note(cell) == 0) table_[cell] = {};
+    return 0;
+  }
   const TaskletSet to_rewind = rivals(cell, tasklet, access);
   if (access == Access::Write || to_rewind != 0) table_[cell] = last_write(cell) = {};
+  if (to_rewind != 0 && contention_.note_rewind(cell, rotation_.lap())) {
+    table_[cell] = kContended;
+    set_note(cell, Contention::kUses);
+  }
   return to_rewind;
 }
 

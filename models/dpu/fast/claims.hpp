@@ -10,6 +10,7 @@
 #include <memory>
 #include <vector>
 
+#include "models/dpu/fast/contention.hpp"
 #include "models/dpu/fast/rotation.hpp"
 #include "models/dpu/fast/sharing.hpp"
 
@@ -56,11 +57,13 @@ class Claims {
   StampWord* shared_reads_of(uint32_t tasklet);
 
  private:
+  /// Stands for the last use of a cell that no sprint may use. Its note counts the uses in turns
+  /// until that ends.
+  static constexpr Stamp kContended{Stamp::kLastLap, kShared.tasklet() - 1};
+
   Stamp& last_write(uint32_t cell) { return table_[cell + distance_to_notes_]; }
-  TaskletSet readers(uint32_t cell) { return std::bit_cast<TaskletSet>(last_write(cell)); }
-  void set_readers(uint32_t cell, TaskletSet readers) {
-    last_write(cell) = std::bit_cast<Stamp>(readers);
-  }
+  uint32_t note(uint32_t cell) { return std::bit_cast<uint32_t>(last_write(cell)); }
+  void set_note(uint32_t cell, uint32_t note) { last_write(cell) = std::bit_cast<Stamp>(note); }
   /// The other tasklets that have run ahead through a use of the cell that bars this one.
   TaskletSet rivals(uint32_t cell, uint32_t tasklet, Access access);
   void share(uint32_t cell, Stamp read);
@@ -71,6 +74,7 @@ class Claims {
   /// Null for a tasklet that has never run. A stamp is set before it is read, so the host backs
   /// only the few pages that hold shared cells.
   std::array<std::unique_ptr<StampWord[]>, kMaxTasklets> shared_reads_;
+  Contention contention_;
   const Rotation& rotation_;
 };
 

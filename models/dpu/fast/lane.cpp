@@ -148,8 +148,11 @@ Lap Lane::resume(Lap lap) {
 }
 
 bool Lane::seems_to_wait() const {
-  return std::ranges::equal(checkpoint_.registers,
-                            std::span(sprint_.tasklet.registers).first<isa::kWorkRegisters>());
+  uint32_t changes = 0;
+  for (uint32_t i = 0; i < isa::kWorkRegisters; ++i) {
+    changes |= checkpoint_.registers[i] ^ sprint_.tasklet.registers[i];
+  }
+  return changes == 0;
 }
 
 Lap Lane::spin(LockUsers& lock) {

@@ -36,9 +36,10 @@ class Scheduler {
   Lap lap_of(const Lane& lane) const { return rotation_.next_lap(lane.id()); }
   LockUsers& users_of_lock(uint32_t bit) { return lock_users_[bit]; }
 
+  /// Whether any other tasklet may have run ahead.
+  bool has_rivals() const { return rotation_.size() > 1; }
   /// Prepares for an access by rewinding each other tasklet whose sprint could tell the difference.
   void make_way(const Lane& lane, uint32_t address, uint32_t bytes, Access access) {
-    if (rotation_.size() <= 1) return;
     const uint32_t first = address / kCellBytes;
     const uint32_t cells = (bytes + kCellBytes - 1) / kCellBytes;
     if (!claims_.are_open_to(lane.id(), first, cells, lane.settled())) [[unlikely]] {

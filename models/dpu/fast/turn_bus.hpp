@@ -21,8 +21,10 @@ inline Cycles start_transfer(const Transfer& transfer, const Operation& operatio
       transfer.mram_address + last >= core.mram.size()) [[unlikely]] {
     return 0;
   }
-  scheduler.make_way(lane, transfer.wram_address, transfer.bytes,
-                     transfer.direction == Direction::Read ? Access::Write : Access::Read);
+  if (scheduler.has_rivals()) {
+    scheduler.make_way(lane, transfer.wram_address, transfer.bytes,
+                       transfer.direction == Direction::Read ? Access::Write : Access::Read);
+  }
   scheduler.on_transfer();
   const Cycles ready_at =
       request_transfer(core, lane.dma_counts(operation), operation.site, scheduler.now(), transfer);
