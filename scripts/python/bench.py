@@ -35,8 +35,7 @@ OTHER_RUNS = {
     "`configs/gc.json`": DEFAULT_RUN,
     **{f"`{name}.S`": f"run benchmarks/{name}.S" for name in ("branchy", "locked", "copy")},
 }
-# An older build may not run Java, so this has no ratios.
-JAVA_RUN = f"{ELEVEN_MUTATORS} --set workload.source=workloads/java/SplayTree.java"
+JAVA_PROGRAMS = [f"workloads/java/{name}.java" for name in ("SplayTree", "HashJoin", "Parser")]
 
 
 @dataclass
@@ -107,7 +106,11 @@ def speed_table(bench: Bench) -> str:
     means = [statistics.geometric_mean(column) for column in zip(*rows.values())]
     rows["**Geometric mean of these four**"] = means
     rows.update({name: bench.figures(arguments) for name, arguments in OTHER_RUNS.items()})
-    rows["`SplayTree.java` under `burst`"] = bench.figures(JAVA_RUN, compares=False)
+    for program in JAVA_PROGRAMS:
+        # An older build may not run Java.
+        compares = bench.other is not None and (bench.other.tree / program).is_file()
+        arguments = f"{ELEVEN_MUTATORS} --set workload.source={program}"
+        rows[f"`{Path(program).name}` under `burst`"] = bench.figures(arguments, compares)
     header = ["Run", "Yardsticks", "Instructions a step", "Host's time over the chip's"]
     if bench.other:
         header += ["Instructions a second, over the other build's", "Runs a second, likewise"]

@@ -3,10 +3,49 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <optional>
+#include <utility>
 
 #include "sim/heap/granule_map.hpp"
 
 namespace pimgc {
+namespace {
+
+/// The slots that a trace has yet to follow. Each object waits in a short queue before it is taken,
+/// while the host fetches it.
+class WorkList {
+ public:
+  struct Edge {
+    uint32_t slot;
+    gc::Ref object;
+  };
+
+  WorkList(const HeapView& heap, std::vector<uint32_t> slots)
+      : heap_(heap), slots_(std::move(slots)) {}
+
+  void add(uint32_t slot) { slots_.push_back(slot); }
+
+  /// It passes over slots that hold null.
+  std::optional<Edge> take() {
+    for (; !slots_.empty() && entered_ - taken_ < queue_.size(); slots_.pop_back()) {
+      const gc::Ref object = heap_.reference(slots_.back());
+      heap_.prefetch(object);
+      queue_[entered_ % queue_.size()] = {slots_.back(), object};
+      entered_ += object != 0 ? 1 : 0;
+    }
+    if (taken_ == entered_) return std::nullopt;
+    return queue_[taken_++ % queue_.size()];
+  }
+
+ private:
+  const HeapView& heap_;
+  std::vector<uint32_t> slots_;
+  std::array<Edge, 16> queue_{};
+  size_t entered_ = 0;
+  size_t taken_ = 0;
+};
+
+}  // namespace
 
 Search::Search(const HeapView& heap, const std::vector<uint32_t>& root_slots, gc::Ref goal) {
   const auto reach = [&](uint32_t slot, size_t holder) {
@@ -49,34 +88,17 @@ Census trace(const HeapView& heap, const std::vector<uint32_t>& root_slots,
     GranuleSet granules;
     GranuleSet starts;
   };
-  struct Edge {
-    uint32_t slot;
-    gc::Ref object;
-  };
   BlockMap<Taken> taken;
   Census reached;
-  // Each object waits in this queue while the host fetches it.
-  std::array<Edge, 16> queue{};
-  size_t entered = 0;
-  size_t left = 0;
-  std::vector<uint32_t> slots = root_slots;
-  while (!slots.empty() || left != entered) {
-    if (!slots.empty() && entered - left < queue.size()) {
-      const Edge& edge =
-          queue[entered % queue.size()] = {slots.back(), heap.reference(slots.back())};
-      slots.pop_back();
-      heap.prefetch(edge.object);
-      entered += edge.object != 0 ? 1 : 0;
-      continue;
-    }
-    const Edge edge = queue[left++ % queue.size()];
-    const gc::Ref object = edge.object;
+  WorkList work(heap, root_slots);
+  while (const std::optional<WorkList::Edge> edge = work.take()) {
+    const gc::Ref object = edge->object;
     const auto fail = [&](const char* cause) {
       throw HeapError(fmt::format("{:#x} {}\n  path: {}", object, cause, path_to(heap, object)),
-                      BadWord{edge.slot});
+                      BadWord{edge->slot});
     };
-    if (object % kGranuleBytes == 0 && (taken.get(object).starts & granule_of(object)) != 0)
-      continue;
+    const bool shares_start = (taken.get(object).starts & granule_of(object)) != 0;
+    if (shares_start && object % kGranuleBytes == 0) continue;
     if (!heap.could_hold(object, sizeof(gc::Head))) fail("is no object: it lies outside the heap");
     const Shape shape = heap.shape(object);
     if (shape.is_filler() || !heap.could_hold(object, shape.bytes)) fail("is no object");
@@ -89,7 +111,7 @@ Census trace(const HeapView& heap, const std::vector<uint32_t>& root_slots,
     reached = reached + Census{1, shape.bytes};
     if (visit) visit(object, shape);
     HeapView::for_each_slot(object, shape,
-                            [&](uint32_t /*field*/, uint32_t own) { slots.push_back(own); });
+                            [&](uint32_t /*field*/, uint32_t own) { work.add(own); });
   }
   return reached;
 }

@@ -28,8 +28,8 @@ gc::Ref ObjectIndex::first_overlap(uint32_t start, uint32_t bytes) const {
   gc::Ref first = 0;
   for_each_block(start, bytes, [&](uint32_t block, GranuleSet granules) {
     const GranuleSet taken = block_at(block).in_use & granules;
-    if (taken != 0 && first == 0)
-      first = object_at(block + kGranuleBytes * std::countr_zero(taken));
+    if (taken == 0 || first != 0) return;
+    first = object_at(block + kGranuleBytes * std::countr_zero(taken));
   });
   return first;
 }

@@ -77,7 +77,8 @@ TEST_CASE("the index of objects agrees with a plain map, across the borders of i
     ObjectIndex index(map);
     Model model;
     for (int step = 0; step < 200; ++step) {
-      (dice.one_in(3) ? erase_random_object : add_random_object)(dice, index, model);
+      dice.one_in(3) ? erase_random_object(dice, index, model)
+                     : add_random_object(dice, index, model);
     }
 
     std::map<gc::Ref, uint32_t> bytes;

@@ -32,9 +32,9 @@ struct SprintBus : DecliningBus {
       return sizeof(T) > kCellBytes ? uint64_t{sprint.journal_end++->value} << 32 | low : low;
     }
     if (!may_use(address, sizeof(T), Access::Read)) return decline<T>();
-    const uint64_t value = sprint.read<T>(address);
+    const auto value = sprint.read<T>(address);
     enter({static_cast<uint32_t>(value), Entry::kRead});
-    if (sizeof(T) > kCellBytes) enter({static_cast<uint32_t>(value >> 32), Entry::kRead});
+    if (sizeof(T) > kCellBytes) enter({static_cast<uint32_t>(uint64_t{value} >> 32), Entry::kRead});
     return value;
   }
 

@@ -101,7 +101,9 @@ class X86Compiler : public Compiler {
            (actions == nullptr || actions->nonzero.size() + operation.recordings <= kMaxMarks);
   }
 
-  Xbyak::Address word_of_sprint(size_t offset) const { return dword[X86Writer::in_sprint(offset)]; }
+  static Xbyak::Address word_of_sprint(size_t offset) {
+    return dword[X86Writer::in_sprint(offset)];
+  }
 
   void write_entry_and_exit() {
     const auto pointer = [&](size_t offset) { return qword[X86Writer::in_sprint(offset)]; };

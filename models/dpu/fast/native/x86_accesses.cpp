@@ -162,8 +162,8 @@ void X86Writer::check_access(Step& step) {
 
 void X86Writer::write_detours(Step& step) {
   const Op op = step.operation->instruction.op;
-  for (uint32_t cell = 0; accesses_wram(op) && cell < entries_of(op); ++cell)
-    write_detour(step, cell);
+  if (!accesses_wram(op)) return;
+  for (uint32_t cell = 0; cell < entries_of(op); ++cell) write_detour(step, cell);
 }
 
 /// It does the common cases of Claims::try_to_use, and calls that for the others. It keeps the
