@@ -9,7 +9,7 @@ import tempfile
 from dataclasses import dataclass
 from operator import attrgetter
 from pathlib import Path
-from typing import Optional, Sequence
+from typing import Iterable, Optional, Sequence
 
 from project import ROOT, SIM, markdown_table
 
@@ -71,6 +71,11 @@ def timed(command: Sequence[object], folder: Path) -> tuple[bytes, float, float]
         return output.read(), usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1000
 
 
+def fastest(samples: Iterable[Sample]) -> Sample:
+    """This leaves out a first run that had to compile its kernel."""
+    return min(samples, key=attrgetter("seconds"))
+
+
 class Bench:
     def __init__(self, folder: Path, other: Optional[Path], repeats: int) -> None:
         self.own = Build(SIM, ROOT)
@@ -84,20 +89,21 @@ class Bench:
             timed([self.yardstick], folder)[1] for _ in range(repeats)
         )
 
-    def fastest(self, *runs: tuple[Build, str]) -> list[Sample]:
-        """The runs take turns, so that they meet the same noise. The first may compile a kernel."""
+    def take_turns(self, *runs: tuple[Build, str]) -> list[tuple[Sample, ...]]:
+        """Each run's samples. They take turns, so that neighbours meet much the same noise."""
         turns = [[build.run(words) for build, words in runs] for _ in range(self.repeats)]
-        return [min(samples, key=attrgetter("seconds")) for samples in zip(*turns)]
+        return list(zip(*turns))
 
     def figures(self, arguments: str, compares: bool = True) -> list[float]:
         builds = [self.own, self.other] if self.other and compares else [self.own]
-        own, *others = self.fastest(*((build, arguments) for build in builds))
+        samples, *others = self.take_turns(*((build, arguments) for build in builds))
+        own = fastest(samples)
         steps = own.seconds * self.steps_a_second
         chip_seconds = own.cycles / 350e6
         figures = [own.cycles / steps, own.instructions / steps, own.seconds / chip_seconds]
         for other in others:
-            sooner = other.seconds / own.seconds
-            figures += [sooner * own.instructions / other.instructions, sooner]
+            sooner = statistics.median(b.seconds / a.seconds for a, b in zip(samples, other))
+            figures += [sooner * own.instructions / other[0].instructions, sooner]
         return figures
 
 
@@ -121,11 +127,8 @@ def speed_table(bench: Bench) -> str:
 def default_run_table(bench: Bench) -> str:
     variants = ["", "--set verify=false", "--set machine.engine=reference"]
     runs = [(bench.own, f"{DEFAULT_RUN} {variant}") for variant in variants]
-    whole, unverified, reference = bench.fastest(*runs)
-    empty = min(
-        (bench.own.run(f"{DEFAULT_RUN} --set workload.insertions=0") for _ in range(9)),
-        key=lambda sample: sample.seconds,
-    )
+    whole, unverified, reference = map(fastest, bench.take_turns(*runs))
+    empty = fastest(bench.own.run(f"{DEFAULT_RUN} --set workload.insertions=0") for _ in range(9))
     tenfold = bench.own.run(f"{DEFAULT_RUN} --set workload.insertions=3000000")
     rows = [
         ["Time", f"{whole.seconds:.2f} s"],
@@ -144,15 +147,13 @@ def main() -> None:
     parser.add_argument(
         "--against", type=Path, metavar="TREE", help="another copy of pimgc, built in TREE/build"
     )
-    parser.add_argument(
-        "--repeats", type=int, default=3, help="how often to time each run; the fastest counts"
-    )
+    parser.add_argument("--repeats", type=int, default=3, help="how often to time each run")
     options = parser.parse_args()
     other = options.against.resolve() if options.against else None
     if other and not (other / "build/sim").is_file():
         parser.error(f"{other}/build/sim does not exist: run scripts/build in that tree first")
-    if options.repeats < 2:
-        parser.error("--repeats must be at least 2, since a first run may compile its kernel")
+    if options.repeats < 3:
+        parser.error("--repeats must be at least 3, since a first run may compile its kernel")
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(Path(scratch), other, options.repeats)
         print(speed_table(bench), flush=True)
