@@ -112,6 +112,16 @@ TEST_CASE("a random trace leaves what its roots reach, under every collector") {
   }
 }
 
+TEST_CASE("a new object survives a collection that moving an older root to a handle starts") {
+  std::string trace;
+  // Each handle is remembered, so the remembered set fills before the nursery does.
+  for (int id = 1; id <= 3000; ++id) trace += fmt::format("a O{0} S32 N1\n+ O{0}\n", id);
+  const std::string collector = GENERATE("giy", "burst", "gen-cheney");
+  const Json result = replay(trace, "collector.name=" + collector);
+  CHECK(result["collections"]["minor"] > 3);
+  CHECK(result["objects"]["live"] == 3000);
+}
+
 TEST_CASE("the replayer's table keeps no garbage alive, and its work is set apart") {
   std::string trace;
   // Long enough that the steps come in two parts.

@@ -85,7 +85,11 @@ class Planner {
     replay_.allocated_bytes += object.bytes;
     object.slot_count = shape.slots;
     object.fields = static_cast<uint32_t>(shape.slots + shape.data_words);
-    if (!event.is_last_use_of_object) object.entry = entries_.take();
+    if (!event.is_last_use_of_object) {
+      object.entry = entries_.take();
+      // Freeing a place may start a collection, which the new object would not survive unrooted.
+      free_stack_place();
+    }
     replay_.steps.append(
         {Step::Kind::Allocate, object.entry, known->second, static_cast<uint32_t>(object.bytes)});
     if (!event.is_last_use_of_object) hold(object);
@@ -123,15 +127,20 @@ class Planner {
 
   /// The newest roots lie on the stack, as a program's locals would, and older ones move to
   /// handles.
-  void hold(ShadowObject& object) {
+  uint32_t free_stack_place() {
     auto place = static_cast<uint32_t>(std::ranges::find(stack_, nullptr) - stack_.begin());
-    if (place == kStackPlaces) {
-      place = next_evicted_++ % kStackPlaces;
-      stack_[place]->place = handles_.take();
-      replay_.steps.append({Step::Kind::Move, 0, place, stack_[place]->place});
-    }
-    stack_[object.place = place] = &object;
-    replay_.steps.append({Step::Kind::Hold, object.entry, 0, place});
+    if (place < kStackPlaces) return place;
+    place = next_evicted_++ % kStackPlaces;
+    ShadowObject& evicted = *std::exchange(stack_[place], nullptr);
+    evicted.place = handles_.take();
+    replay_.steps.append({Step::Kind::Move, 0, place, evicted.place});
+    return place;
+  }
+
+  void hold(ShadowObject& object) {
+    object.place = free_stack_place();
+    stack_[object.place] = &object;
+    replay_.steps.append({Step::Kind::Hold, object.entry, 0, object.place});
   }
 
   void release_if_free(ShadowObject& object) {
