@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <utility>
 
 #include "support/text.hpp"
 #include "toolchain/code_map.hpp"
@@ -37,6 +38,8 @@ void Profile::on_load(const dpu::Program& program) {
 
 void Profile::on_issue(const dpu::Issue& issue) {
   Thread& thread = image_->threads[issue.tasklet];
+  const bool was_booted = std::exchange(thread.next_pc, issue.next_pc) != issue.pc;
+  if (was_booted) thread.suspended = std::exchange(thread.frames, {});
   Site& site = image_->sites[issue.site];
   Node& caller = thread.frames.empty() ? root_ : *thread.frames.back().caller;
   Node& node = caller.callees[site.function];
@@ -65,8 +68,16 @@ void Profile::follow_call(const dpu::Issue& issue, Thread& thread) {
   if (issue.instruction.ra == isa::kZero) return;
   // The pager returns to just before its return address.
   const uint32_t address = issue.next_pc - issue.instruction.immediate;
-  const auto left = std::ranges::find(frames.rbegin(), frames.rend(), address, &Frame::return_pc);
-  if (left != frames.rend()) frames.erase(std::prev(left.base()), frames.end());
+  if (!unwind(frames, address) && unwind(thread.suspended, address)) {
+    frames = std::exchange(thread.suspended, {});
+  }
+}
+
+bool Profile::unwind(std::vector<Frame>& frames, uint32_t return_pc) {
+  const auto left = std::ranges::find(frames.rbegin(), frames.rend(), return_pc, &Frame::return_pc);
+  if (left == frames.rend()) return false;
+  frames.erase(std::prev(left.base()), frames.end());
+  return true;
 }
 
 std::string Profile::table(const char* title, std::string (*name_of)(const Site&)) const {

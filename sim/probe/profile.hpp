@@ -50,6 +50,9 @@ class Profile : public dpu::Tracer {
 
   struct Thread {
     std::vector<Frame> frames;
+    /// Its frames when it was last booted anew. A kernel that resumes returns into them.
+    std::vector<Frame> suspended;
+    uint32_t next_pc = 0;
     Site* site = nullptr;  ///< Of its last instruction, as `node` is.
     Node* node = nullptr;
     bool has_linked = false;  ///< Its last instruction made the next jump a call.
@@ -63,6 +66,8 @@ class Profile : public dpu::Tracer {
   };
 
   static void follow_call(const dpu::Issue& issue, Thread& thread);
+  /// False if no frame returns to that address.
+  static bool unwind(std::vector<Frame>& frames, uint32_t return_pc);
   static void fold(const Node& node, const std::string& path,
                    std::map<std::string, dpu::Cycles>& stacks);
   std::string table(const char* title, std::string (*name_of)(const Site&)) const;

@@ -40,6 +40,28 @@ TEST_CASE("a profile's call stacks add up to the cycles that the DPU ran") {
   CHECK_THAT(probed.text, has("gc::World::pause(gc::Request);gc::gray_in_young(unsigned int) "));
 }
 
+TEST_CASE(
+    "a profile's call stacks start anew at each launch, and come back when a kernel resumes") {
+  const TemporaryFolder folder;
+  const auto stacks_of = [&](const std::string& assignments) {
+    std::vector<std::string> arguments = {"--folded", folder / "stacks"};
+    for (const std::string& assignment : split(assignments, ' ')) {
+      arguments.insert(arguments.end(), {"--set", assignment});
+    }
+    REQUIRE(sim(arguments).errors.empty());
+    return read_file(folder / "stacks");
+  };
+  // The workload reads its tree back after the last overlay.
+  CHECK_THAT(stacks_of("workload.insertions=2000 heap.old=64KiB"),
+             !has(";__bootstrap") && has("\n__bootstrap;main();gc::lisp2::collect() ") &&
+                 has("\n__bootstrap;main();gc::mutate();workload::read_back("));
+  // The store answers only after a launch has ended.
+  CHECK_THAT(stacks_of("workload.name=store workload.records=100 workload.batch_size=16 "
+                       "workload.batches=3 workload.mutators=3"),
+             !has(";__bootstrap") &&
+                 has("\n__bootstrap;main();gc::mutate();workload::store::send_record("));
+}
+
 TEST_CASE("a profile names functions and source lines") {
   CHECK_THAT(Probed("--profile").text, has("  gc::lisp2::collect()\n") && has("  bst.hpp:"));
 }
