@@ -10,21 +10,11 @@ using dpu::Space;
 using gc::Errand;
 
 UpmemBackend::UpmemBackend(const Config& config, const HeapMap& map)
-    : config_(config),
-      map_(map),
-      dpu_(config.value("upmem"), config.machine),
-      wram_("WRAM", config.machine.wram_bytes),
-      mram_("MRAM", config.machine.mram_bytes),
-      watch_(map, wram_, mram_, config.verify) {}
+    : config_(config), map_(map), dpu_(config.value("upmem"), config.machine) {}
 
 UpmemBackend::UpmemBackend(const Config& config, const HeapMap& map, const SdkDpu& set,
                            uint32_t dpu)
-    : config_(config),
-      map_(map),
-      dpu_(set, dpu),
-      wram_("WRAM", config.machine.wram_bytes),
-      mram_("MRAM", config.machine.mram_bytes),
-      watch_(map, wram_, mram_, config.verify) {}
+    : config_(config), map_(map), dpu_(set, dpu) {}
 
 dpu::Cycles UpmemBackend::follow_launch(const SdkDpu& set) {
   followed_ = dpu_.stop_after(set);

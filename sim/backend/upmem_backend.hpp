@@ -43,9 +43,9 @@ class UpmemBackend : public Backend {
   const Config& config_;
   const HeapMap& map_;
   SdkDpu dpu_;
-  dpu::Memory wram_;
-  dpu::Memory mram_;
-  HeapWatch watch_;
+  dpu::Memory wram_{"WRAM", config_.machine.wram_bytes};
+  dpu::Memory mram_{"MRAM", config_.machine.mram_bytes};
+  HeapWatch watch_{map_, wram_, mram_, config_.verify};
   const Kernel* kernel_ = nullptr;
   bool is_in_overlay_ = false;
   std::string phase_ = "mutator";

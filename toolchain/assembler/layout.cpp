@@ -5,6 +5,7 @@
 #include <numeric>
 #include <utility>
 
+#include "support/bytes.hpp"
 #include "support/error.hpp"
 #include "toolchain/assembler/expression.hpp"
 #include "toolchain/assembler/source.hpp"
@@ -21,10 +22,6 @@ constexpr uint32_t kSmallestStack = 128;
 constexpr uint32_t kLargestSharedOutStack = 16 << 10;
 /// Nothing lies at WRAM address 0, so that a null pointer points to no variable.
 constexpr uint32_t kFirstWramAddress = 8;
-
-constexpr uint32_t round_up(uint32_t value, uint32_t multiple) {
-  return (value + multiple - 1) / multiple * multiple;
-}
 
 Space space_of(const std::string& section_name) {
   if (section_name.starts_with(".text")) return Space::Iram;
@@ -65,7 +62,7 @@ uint32_t Layout::padding_for(int64_t alignment) {
     throw InputError("an alignment must be a power of two up to 65536");
   }
   current_->alignment = std::max(current_->alignment, static_cast<uint32_t>(alignment));
-  return round_up(current_->size, static_cast<uint32_t>(alignment)) - current_->size;
+  return round_up(current_->size, alignment) - current_->size;
 }
 
 void Layout::check_new(const std::string& name) const {
@@ -98,8 +95,7 @@ void Layout::request_stacks(int64_t count, int64_t bytes_each) {
   if (bytes_each != 0 && (bytes_each < kSmallestStack || bytes_each > 1 << 20)) {
     throw InputError("a stack has {} bytes to 1 MiB, not {}", kSmallestStack, bytes_each);
   }
-  stack_bytes_.insert(stack_bytes_.end(), count,
-                      round_up(static_cast<uint32_t>(bytes_each), kStackAlignment));
+  stack_bytes_.insert(stack_bytes_.end(), count, round_up(bytes_each, kStackAlignment));
 }
 
 void Layout::place_sections() {
